@@ -1,0 +1,10 @@
+package dev.bobbin.yarn.master;
+
+import dev.bobbin.common.cluster.ExecutorExit;
+
+/** To a driver: the calls of {@link SupplyEvents}. */
+public sealed interface FromMaster {
+    record Ended(ExecutorExit exit) implements FromMaster {}
+
+    record SupplyFailed(String reason) implements FromMaster {}
+}

@@ -1,0 +1,70 @@
+package dev.bobbin.yarn.master;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.common.StartupCache;
+import dev.bobbin.common.net.Endpoint;
+import dev.bobbin.common.program.Outcome;
+import dev.bobbin.common.program.Program;
+import dev.bobbin.common.program.Submission;
+import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.Settings;
+import dev.bobbin.common.wire.MessageCodec;
+import dev.bobbin.executor.JvmLaunch;
+import dev.bobbin.executor.JvmMemory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * In cluster mode the program runs in a JVM of its own, as a child of the master. So it ends exactly as it would under
+ * {@code java}, whether by return, exception, exit, halt or a full heap, and the master is left to report it.
+ */
+public final class HostedProgram {
+    /** Where the program leaves the exception that its main method threw. */
+    private static final Path FAILURE = Path.of("bobbin-failure.txt");
+
+    private static volatile @Nullable Order current;
+
+    /** What the program's JVM is told. */
+    record Order(Program program, Map<String, String> settings, Endpoint master, List<String> jarsOnExecutors) {
+        static final MessageCodec<Order> CODEC = new MessageCodec<>(Order.class);
+    }
+
+    private HostedProgram() {}
+
+    /** In the master: runs the program, whose output goes to this container's logs. */
+    static Outcome run(Order order) throws IOException, InterruptedException {
+        var settings = Settings.of(order.settings());
+        var options = new ArrayList<>(List.of("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir")));
+        options.addAll(JvmMemory.ofDriver(settings).jvmOptions(settings, Keys.DRIVER_JAVA_OPTIONS));
+        var launch = new JvmLaunch(
+                StartupCache.CORE, options, Map.of(), HostedProgram.class.getName(), Order.CODEC.toText(order));
+        int status = launch.start(new ProcessBuilder().inheritIO()).waitFor();
+        return status == 1 && Files.exists(FAILURE)
+                ? Outcome.failure(Files.readString(FAILURE))
+                : Outcome.ofExitCode(status);
+    }
+
+    /** In the program's JVM. */
+    public static void main(String[] args) throws Exception {
+        var order = Order.CODEC.fromText(JvmLaunch.readInput());
+        current = order;
+        new Submission(order.program(), Settings.of(order.settings())).run(thrown -> {
+            try {
+                Files.write(FAILURE, Outcome.ofException(thrown).reason().getBytes(UTF_8));
+            } catch (IOException _) {
+                // It is on stderr too.
+            }
+        });
+    }
+
+    static Optional<Order> current() {
+        return Optional.ofNullable(current);
+    }
+}

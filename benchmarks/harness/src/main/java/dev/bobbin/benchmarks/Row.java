@@ -1,0 +1,103 @@
+package dev.bobbin.benchmarks;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * One line of the table.
+ *
+ * @param workload the name that the program is given
+ * @param flags where it is submitted to
+ */
+record Row(String name, String workload, List<String> flags, Figure figure, List<Engine> engines) {
+    enum Engine {
+        BOBBIN,
+        SPARK,
+        SPARK_SQL,
+        /** The scheduler alone. */
+        SIMULATOR
+    }
+
+    enum Figure {
+        SECONDS_TO_RESULT("%.2f", " s"),
+        SECONDS_TO_EXIT("%.2f", " s"),
+        SECONDS("%.1f", " s"),
+        MILLISECONDS("%.2f", " ms"),
+        NANOSECONDS("%.0f", " ns"),
+        PER_SECOND("%,.0f", "/s"),
+        MEBIBYTES("%.0f", " MiB"),
+        PERCENT("%.1f", "%");
+
+        private final String format;
+        private final String unit;
+
+        Figure(String format, String unit) {
+            this.format = format;
+            this.unit = unit;
+        }
+
+        /** The median, and then the range. */
+        String describe(List<Double> sorted) {
+            var range =
+                    sorted.size() == 1 ? "" : " (" + number(sorted.getFirst()) + "–" + number(sorted.getLast()) + ")";
+            return number(median(sorted)) + unit + range;
+        }
+
+        double advantage(List<Double> bobbin, List<Double> peer) {
+            return this == PER_SECOND ? median(bobbin) / median(peer) : median(peer) / median(bobbin);
+        }
+
+        private String number(double value) {
+            return String.format(Locale.ROOT, format, value);
+        }
+
+        private static double median(List<Double> sorted) {
+            return sorted.get(sorted.size() / 2);
+        }
+    }
+
+    static final String FIRST_RUN = "start-first";
+    static final String ON_HEARTBEATS = "start-heartbeats";
+
+    private static final List<String> CLIENT =
+            List.of("--master", "yarn", "--num-executors", "2", "--executor-cores", "1", "--executor-memory", "2g");
+    private static final List<Engine> BOTH = List.of(Engine.BOBBIN, Engine.SPARK);
+
+    static final List<Row> ALL = List.of(
+            new Row(FIRST_RUN, "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH),
+            new Row("start-client", "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH),
+            new Row(
+                    "start-unmanaged",
+                    "start",
+                    clientWith("--conf", "spark.yarn.unmanagedAM.enabled=true"),
+                    Figure.SECONDS_TO_RESULT,
+                    BOTH),
+            new Row("start-cluster", "start", clientWith("--deploy-mode", "cluster"), Figure.SECONDS_TO_EXIT, BOTH),
+            new Row("start-local", "start", List.of("--master", "local[2]"), Figure.SECONDS_TO_RESULT, BOTH),
+            new Row("tasks", "tasks", clientWith("--driver-memory", "512m"), Figure.PER_SECOND, BOTH),
+            new Row("tasks-with-state", "tasks-with-state", CLIENT, Figure.PER_SECOND, BOTH),
+            new Row("latency", "latency", CLIENT, Figure.MILLISECONDS, BOTH),
+            new Row(
+                    "wordcount",
+                    "wordcount",
+                    CLIENT,
+                    Figure.SECONDS,
+                    List.of(Engine.BOBBIN, Engine.SPARK, Engine.SPARK_SQL)),
+            new Row("idle-memory", "idle-memory", CLIENT, Figure.MEBIBYTES, BOTH),
+            new Row("mixed", "mixed", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),
+            new Row("many-jobs", "many-jobs", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),
+            simulated("scheduler-small", "20,10000,1"),
+            simulated("scheduler-large", "2000,1000000,1"),
+            simulated("scheduler-small-slow", "20,10000,1000"),
+            simulated("scheduler-large-slow", "2000,1000000,1000"),
+            new Row(ON_HEARTBEATS, "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH));
+
+    private static Row simulated(String name, String size) {
+        return new Row(name, size, List.of(), Figure.NANOSECONDS, List.of(Engine.SIMULATOR));
+    }
+
+    private static List<String> clientWith(String... more) {
+        return Stream.concat(CLIENT.stream(), Stream.of(more)).toList();
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code bobbin submit}: from a command line to a running program. */
+@NullMarked
+package dev.bobbin.cli.submit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,104 @@
+package dev.bobbin.common;
+
+import dev.bobbin.BobbinException;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Bobbin's files on this machine, or in this container: {@code bin/}, {@code lib/} and the start-up caches. */
+public record Installation(Path home) {
+    /** Set by the launch scripts. */
+    private static final String CACHE_PROPERTY = "bobbin.cache";
+
+    /** Finds the installation that this class was loaded from, if it was. */
+    public static Optional<Installation> find() {
+        var location = Installation.class.getProtectionDomain().getCodeSource().getLocation();
+        var home = Path.of(URI.create(location.toString())).resolve("../..").normalize();
+        return Optional.of(new Installation(home)).filter(found -> Files.exists(found.jvmOptions()));
+    }
+
+    public static Installation require(String purpose) {
+        return find().orElseThrow(() ->
+                new BobbinException(purpose + " needs Bobbin's installation. Start the program with `bobbin submit`."));
+    }
+
+    /** The directory, particular to this installation and user, for what can be made again. */
+    public static Optional<Path> cacheDirectory() {
+        return Optional.ofNullable(System.getProperty(CACHE_PROPERTY)).map(Path::of);
+    }
+
+    public Path lib() {
+        return home.resolve("lib");
+    }
+
+    /** The jar whose manifest names all the others. */
+    public Path rootJar() {
+        return lib().resolve("bobbin.jar");
+    }
+
+    /** A launcher argument file with the options of every Bobbin JVM. */
+    public Path jvmOptions() {
+        return lib().resolve("jvm.options");
+    }
+
+    public List<Path> jars() throws IOException {
+        try (var files = Files.list(lib())) {
+            return files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Identifies this build of Bobbin on this build of Java. The caches are valid for one such pair. */
+    public String stamp() throws IOException {
+        return String.join(
+                " ",
+                System.getProperty("java.home"),
+                System.getProperty("java.vm.version"),
+                Files.getLastModifiedTime(rootJar()).toString());
+    }
+
+    /** Where the stamp of the last training is kept. */
+    public static Path stampFile(Path cacheDirectory) {
+        return cacheDirectory.resolve("trained-for");
+    }
+
+    /** Whether training has been done, or at least tried, for this build and this Java. */
+    public boolean isTrained() throws IOException {
+        var stamp = cacheDirectory().map(Installation::stampFile).filter(Files::exists);
+        return stamp.isPresent() && Files.readString(stamp.get()).equals(stamp());
+    }
+
+    public List<Path> trainedCaches() throws IOException {
+        return isTrained()
+                ? Arrays.stream(StartupCache.values())
+                        .map(cache -> cache.in(cacheDirectory().orElseThrow()))
+                        .filter(Files::exists)
+                        .toList()
+                : List.of();
+    }
+
+    /** The start of a command for another JVM like this one. The main class and its arguments follow. */
+    public static List<String> javaCommand(StartupCache cache, List<String> options) {
+        var command = new ArrayList<>(List.of(javaExecutable()));
+        find().ifPresent(installation -> command.add("@" + installation.jvmOptions()));
+        cacheDirectory().ifPresent(directory -> {
+            command.add("-D" + CACHE_PROPERTY + "=" + directory);
+            if (Files.exists(cache.in(directory))) {
+                command.add("-XX:AOTCache=" + cache.in(directory));
+            }
+        });
+        command.addAll(options);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        return command;
+    }
+
+    public static String javaExecutable() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+}

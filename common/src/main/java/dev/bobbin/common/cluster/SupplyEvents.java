@@ -1,0 +1,10 @@
+package dev.bobbin.common.cluster;
+
+/** What a supply reports, from any thread. */
+public interface SupplyEvents {
+    /** An executor that was not released has ended, or could not be started. */
+    void ended(ExecutorExit exit);
+
+    /** There will be no more executors. */
+    void failed(String reason);
+}

@@ -1,0 +1,33 @@
+package dev.bobbin.common.net;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+
+/** Where a {@link Listener} is, and how to get in. */
+public record Endpoint(String host, int port, Secret secret) {
+    /** Connects and completes the handshake. The socket's reads time out after {@code timeout}. */
+    public Socket dial(Role role, Duration timeout) throws IOException {
+        var socket = new Socket(java.net.Proxy.NO_PROXY);
+        try {
+            socket.connect(new InetSocketAddress(host, port), millis(timeout));
+            socket.setTcpNoDelay(true);
+            socket.setSoTimeout(millis(timeout));
+            Handshake.call(socket, secret, role);
+            return socket;
+        } catch (IOException e) {
+            socket.close();
+            throw new IOException("could not connect to " + this + " (" + e.getMessage() + ")", e);
+        }
+    }
+
+    static int millis(Duration timeout) {
+        return Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public String toString() {
+        return host + ":" + port;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.bobbin.common.net;
+
+import dev.bobbin.common.Threads;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+
+/** A port. Each caller that proves the secret is handed, on a thread of its own, to the handler for its role. */
+public final class Listener implements AutoCloseable {
+    private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(30);
+    private static final int BACKLOG = 4096;
+
+    /** Owns the socket, unless it throws. */
+    @FunctionalInterface
+    public interface Handler {
+        void serve(Socket socket) throws IOException;
+    }
+
+    private final ServerSocket server;
+    private final Endpoint endpoint;
+    private final Map<Role, Handler> handlers = new ConcurrentHashMap<>();
+
+    private CompletableFuture<Boolean> expected = CompletableFuture.completedFuture(true);
+
+    private Listener(ServerSocket server, Endpoint endpoint) {
+        this.server = server;
+        this.endpoint = endpoint;
+    }
+
+    /** Listens on a free port of the address that {@code host} names, and on no other address. */
+    public static Listener open(String host, Secret secret) throws IOException {
+        var server = new ServerSocket(0, BACKLOG, InetAddress.getByName(host));
+        var listener = new Listener(server, new Endpoint(host, server.getLocalPort(), secret));
+        Threads.startVirtual("listener", listener::acceptAll);
+        return listener;
+    }
+
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    public void handle(Role role, Handler handler) {
+        handlers.put(role, handler);
+    }
+
+    /** Handles a role, and puts off {@link #close} until a caller has come in that role. */
+    public synchronized void keepOpenFor(Role role, Handler handler) {
+        var arrived = new CompletableFuture<Boolean>();
+        expected = arrived;
+        handle(role, socket -> {
+            arrived.complete(true);
+            handler.serve(socket);
+        });
+    }
+
+    /** Stops accepting. Connections that were handed over live on. */
+    @Override
+    public synchronized void close() {
+        var _ = expected.thenRun(() -> Connection.closeQuietly(server));
+    }
+
+    private void acceptAll() {
+        while (!server.isClosed()) {
+            try {
+                var socket = server.accept();
+                Threads.startVirtual("connection", () -> admit(socket));
+            } catch (IOException _) {
+                // Closed, or out of file descriptors for now.
+                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            }
+        }
+    }
+
+    private void admit(Socket socket) {
+        try {
+            socket.setTcpNoDelay(true);
+            socket.setSoTimeout(Endpoint.millis(HANDSHAKE_TIMEOUT));
+            var handler = handlers.getOrDefault(Handshake.answer(socket, endpoint.secret()), Socket::close);
+            socket.setSoTimeout(0);
+            handler.serve(socket);
+        } catch (IOException _) {
+            Connection.closeQuietly(socket);
+        }
+    }
+}

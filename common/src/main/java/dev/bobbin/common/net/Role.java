@@ -1,0 +1,10 @@
+package dev.bobbin.common.net;
+
+/** Who is calling. It decides which protocol follows the handshake. */
+public enum Role {
+    EXECUTOR,
+    SHUFFLE_READER,
+    APPLICATION_MASTER,
+    DRIVER,
+    ATTACHED_CLIENT
+}

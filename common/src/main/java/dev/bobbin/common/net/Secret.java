@@ -1,0 +1,42 @@
+package dev.bobbin.common.net;
+
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** A random key that the processes of one application share. It travels only in YARN credentials and on pipes. */
+public record Secret(byte[] key) {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final String ALGORITHM = "HmacSHA256";
+
+    static final int PROOF_BYTES = 32;
+
+    public static Secret generate() {
+        return new Secret(randomBytes(32));
+    }
+
+    static byte[] randomBytes(int count) {
+        var bytes = new byte[count];
+        RANDOM.nextBytes(bytes);
+        return bytes;
+    }
+
+    byte[] sign(byte[]... parts) {
+        try {
+            var mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(key, ALGORITHM));
+            for (byte[] part : parts) {
+                mac.update(part);
+            }
+            return mac.doFinal();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has " + ALGORITHM, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "(secret)";
+    }
+}

@@ -1,0 +1,5 @@
+/** Small things that every Bobbin process uses. */
+@NullMarked
+package dev.bobbin.common;
+
+import org.jspecify.annotations.NullMarked;

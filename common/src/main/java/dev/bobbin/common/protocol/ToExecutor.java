@@ -1,0 +1,35 @@
+package dev.bobbin.common.protocol;
+
+import java.util.List;
+import java.util.Map;
+
+/** From the driver. {@link Welcome} comes first, and the end of the connection is the order to exit. */
+public sealed interface ToExecutor {
+    /** The program's settings, and its class path in order. */
+    record Welcome(Map<String, String> settings, List<ProgramJar> jars) implements ToExecutor {}
+
+    /** Holds for the stage's tasks from here on. */
+    record DefineStage(int stage, byte[] code, List<ShuffleInput> inputs) implements ToExecutor {}
+
+    /** The split is what the stage's source needs to know about this partition. */
+    record RunTask(long task, int stage, int partition, int attempt, byte[] split) implements ToExecutor {}
+
+    /** Always answered, by {@link ToDriver.Recalled}. */
+    record RecallTasks(int count) implements ToExecutor {}
+
+    record KillTask(long task) implements ToExecutor {}
+
+    record CommitAnswer(long task, boolean granted) implements ToExecutor {}
+
+    record DropStage(int stage) implements ToExecutor {}
+
+    record DropShuffle(int stage) implements ToExecutor {}
+
+    /** A jar's content or, if that is empty, the path at which the executor already has it. */
+    record ProgramJar(String path, byte[] content) {}
+
+    /** For each partition of a map stage, the executor that holds its output and the task that wrote it. */
+    record ShuffleInput(int stage, int[] executors, long[] tasks, List<Peer> peers) {}
+
+    record Peer(int executor, String host, int shufflePort) {}
+}

@@ -1,0 +1,76 @@
+package dev.bobbin.common.settings;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** An immutable set of given values. {@code spark.X} is stored as {@code bobbin.X}. */
+public final class Settings {
+    public static final Settings NONE = new Settings(new TreeMap<>());
+
+    private final SortedMap<String, String> values;
+
+    private Settings(SortedMap<String, String> values) {
+        this.values = values;
+    }
+
+    public static Settings of(Map<String, String> values) {
+        return NONE.with(values);
+    }
+
+    /**
+     * Returns a copy in which the given values win.
+     *
+     * @throws BobbinException if a value is not valid for its key
+     */
+    public Settings with(Map<String, String> overrides) {
+        var merged = new TreeMap<>(values);
+        overrides.forEach((spelling, value) -> {
+            var key = canonical(spelling);
+            Keys.find(key).ifPresent(setting -> setting.parse(value));
+            merged.put(key, value);
+        });
+        return new Settings(merged);
+    }
+
+    public Settings with(Setting<?> setting, String value) {
+        return with(Map.of(setting.key(), value));
+    }
+
+    /** The value of a setting that has a default. */
+    public <T> T get(Setting<T> setting) {
+        return find(setting).orElseThrow();
+    }
+
+    public <T> Optional<T> find(Setting<T> setting) {
+        return text(setting.key()).map(setting::parse);
+    }
+
+    public boolean isGiven(Setting<?> setting) {
+        return values.containsKey(setting.key());
+    }
+
+    /** The given value or else the default, as text. */
+    public Optional<String> text(String spelling) {
+        var key = canonical(spelling);
+        return Optional.ofNullable(values.get(key)).or(() -> Keys.find(key).map(Setting::defaultText));
+    }
+
+    /** The values whose keys start with the prefix, by the rest of their keys. */
+    public Map<String, String> under(String prefix) {
+        var found = new TreeMap<String, String>();
+        values.subMap(prefix, prefix + Character.MAX_VALUE)
+                .forEach((key, value) -> found.put(key.substring(prefix.length()), value));
+        return found;
+    }
+
+    public Map<String, String> asMap() {
+        return Collections.unmodifiableMap(values);
+    }
+
+    private static String canonical(String key) {
+        return key.startsWith("spark.") ? "bobbin." + key.substring("spark.".length()) : key;
+    }
+}

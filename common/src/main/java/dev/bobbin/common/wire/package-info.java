@@ -1,0 +1,5 @@
+/** Values as bytes. */
+@NullMarked
+package dev.bobbin.common.wire;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,209 @@
+package dev.bobbin.driver.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.BobbinException;
+import dev.bobbin.common.Console;
+import dev.bobbin.common.cluster.ClusterManager;
+import dev.bobbin.common.cluster.Demand;
+import dev.bobbin.common.cluster.ExecutorExit;
+import dev.bobbin.common.cluster.ExecutorSupply;
+import dev.bobbin.common.cluster.SupplyClient;
+import dev.bobbin.common.net.Connection;
+import dev.bobbin.common.net.Listener;
+import dev.bobbin.common.net.Role;
+import dev.bobbin.common.net.Secret;
+import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.common.protocol.ToDriver.Hello;
+import dev.bobbin.common.protocol.ToExecutor;
+import dev.bobbin.common.protocol.ToExecutor.ProgramJar;
+import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.Settings;
+import dev.bobbin.scheduler.Event.Fault;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Executor processes, which register and then keep their cores until they are released. It knows no cluster manager. */
+public final class CoarseGrainedBackend implements Backend {
+    private final Settings settings;
+    private final ClusterManager manager;
+    private final List<Path> jars;
+    private final CompletableFuture<Welcome> welcome = new CompletableFuture<>();
+    private final Map<Integer, Connection<ToDriver, ToExecutor>> connections = new ConcurrentHashMap<>();
+
+    // Guarded by `this`. A registration and the news of that executor's end may come in either order.
+    private final BitSet registered = new BitSet();
+    private final BitSet gone = new BitSet();
+    private int failedStartsInARow;
+    private String lastFailedStart = "";
+
+    private volatile @Nullable Listener listener;
+    private volatile @Nullable ExecutorSupply supply;
+
+    public CoarseGrainedBackend(Settings settings, ClusterManager manager, List<Path> jars) {
+        this.settings = settings;
+        this.manager = manager;
+        this.jars = jars;
+    }
+
+    @Override
+    public void start(BackendEvents events) {
+        try {
+            supply = manager.open(settings, jars, new Client(events));
+            welcome.complete(new Welcome(settings.asMap(), shippedJars(supply().jarsOnExecutors())));
+        } catch (IOException e) {
+            close();
+            throw new BobbinException("Cannot read the program's jars: " + e, e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void send(int executor, List<ToExecutor> messages) {
+        var connection = connections.get(executor);
+        if (connection != null) {
+            connection.sendAll(messages);
+        }
+    }
+
+    @Override
+    public void request(Demand demand) {
+        supply().request(demand);
+    }
+
+    @Override
+    public void dismiss(int executor) {
+        supply().release(executor);
+        drop(executor);
+    }
+
+    @Override
+    public void close() {
+        // The supply first, or it would take the executors' exit for a crash and replace them.
+        Optional.ofNullable(supply).ifPresent(ExecutorSupply::close);
+        Optional.ofNullable(listener).ifPresent(Listener::close);
+        connections.keySet().forEach(this::drop);
+    }
+
+    private List<ProgramJar> shippedJars(List<String> alreadyThere) throws IOException {
+        var shipped = new ArrayList<ProgramJar>();
+        alreadyThere.forEach(path -> shipped.add(new ProgramJar(path, new byte[0])));
+        for (var jar : alreadyThere.isEmpty() ? jars : List.<Path>of()) {
+            shipped.add(new ProgramJar(jar.getFileName().toString(), Files.readAllBytes(jar)));
+        }
+        return shipped;
+    }
+
+    private ExecutorSupply supply() {
+        return requireNonNull(supply);
+    }
+
+    private synchronized void drop(int executor) {
+        gone.set(executor);
+        Optional.ofNullable(connections.remove(executor)).ifPresent(Connection::abort);
+    }
+
+    private void serve(Socket socket, BackendEvents events) throws IOException {
+        var timeout = settings.get(Keys.NETWORK_TIMEOUT);
+        var connection = new Connection<>(socket, ToDriver.class, ToExecutor.class, timeout);
+        try {
+            connection.send(welcome.join());
+            if (connection.receive() instanceof Hello hello && register(hello, connection, events)) {
+                relay(hello.executor(), connection, events, timeout);
+            }
+        } finally {
+            connection.abort();
+        }
+    }
+
+    private synchronized boolean register(
+            Hello hello, Connection<ToDriver, ToExecutor> connection, BackendEvents events) {
+        if (gone.get(hello.executor())) {
+            return false;
+        }
+        registered.set(hello.executor());
+        failedStartsInARow = 0;
+        connections.put(hello.executor(), connection);
+        events.received(hello.executor(), hello);
+        return true;
+    }
+
+    private void relay(
+            int executor, Connection<ToDriver, ToExecutor> connection, BackendEvents events, Duration timeout) {
+        try {
+            while (true) {
+                events.received(executor, connection.receive());
+            }
+        } catch (SocketTimeoutException _) {
+            events.ended(
+                    executor,
+                    Fault.UNKNOWN,
+                    "it was silent for %d s (%s)".formatted(timeout.toSeconds(), Keys.NETWORK_TIMEOUT.key()));
+            dismiss(executor);
+        } catch (IOException _) {
+            connections.remove(executor);
+            events.disconnected(executor);
+        } catch (OutOfMemoryError _) {
+            events.failed(
+                    "The driver has no room for a task's result. Raise --driver-memory, or bring less to the driver.");
+        }
+    }
+
+    private synchronized void executorEnded(ExecutorExit exit, BackendEvents events) {
+        if (registered.get(exit.executor())) {
+            events.ended(exit.executor(), exit.ownFault() ? Fault.APPLICATION : Fault.CLUSTER, exit.reason());
+        } else if (exit.ownFault()) {
+            int limit = settings.find(Keys.MAX_EXECUTOR_FAILURES).orElse(Math.max(3, 2 * settings.get(Keys.EXECUTORS)));
+            if (++failedStartsInARow >= limit) {
+                events.failed("%d executors in a row failed to start. The last, on %s: %s"
+                        .formatted(failedStartsInARow, exit.host(), exit.reason()));
+            } else if (!exit.reason().equals(lastFailedStart)) {
+                Console.say(
+                        "Executor %d on %s failed to start: %s".formatted(exit.executor(), exit.host(), exit.reason()));
+            }
+            lastFailedStart = exit.reason();
+        }
+        drop(exit.executor());
+    }
+
+    private final class Client implements SupplyClient {
+        private final BackendEvents events;
+
+        Client(BackendEvents events) {
+            this.events = events;
+        }
+
+        @Override
+        public Listener listen(String host) throws IOException {
+            var opened = Listener.open(settings.find(Keys.DRIVER_HOST).orElse(host), Secret.generate());
+            opened.handle(Role.EXECUTOR, socket -> serve(socket, events));
+            listener = opened;
+            return opened;
+        }
+
+        @Override
+        public void ended(ExecutorExit exit) {
+            executorEnded(exit, events);
+        }
+
+        @Override
+        public void failed(String reason) {
+            events.failed(reason);
+        }
+    }
+}

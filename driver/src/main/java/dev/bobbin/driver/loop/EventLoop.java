@@ -1,0 +1,158 @@
+package dev.bobbin.driver.loop;
+
+import dev.bobbin.common.Mailbox;
+import dev.bobbin.common.Threads;
+import dev.bobbin.common.cluster.Demand;
+import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.driver.backend.Backend;
+import dev.bobbin.driver.backend.BackendEvents;
+import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.scheduler.Event.ExecutorDisconnected;
+import dev.bobbin.scheduler.Event.ExecutorEnded;
+import dev.bobbin.scheduler.Event.Fault;
+import dev.bobbin.scheduler.Event.JobAbandoned;
+import dev.bobbin.scheduler.Event.ShuffleUnreachable;
+import dev.bobbin.scheduler.Failure;
+import dev.bobbin.scheduler.Policy;
+import dev.bobbin.scheduler.Scheduler;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that owns the scheduler. Other threads post to it; each turn takes all that is waiting, schedules once,
+ * and sends each executor one batch.
+ */
+public final class EventLoop implements BackendEvents {
+    private static final Job.Ending CLOSED = new Job.Ending.Cancelled("Bobbin was closed");
+
+    private final Mailbox<Runnable> mailbox = new Mailbox<>();
+    private final Backend backend;
+    private final Jobs jobs;
+    private final Dispatcher dispatcher;
+    private final Scheduler scheduler;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+
+    private long now = System.nanoTime();
+    /** Once set, how every job ends. */
+    private volatile Job.@Nullable Ending doom;
+
+    private EventLoop(Policy policy, Backend backend, long maxResultBytes) {
+        this.backend = backend;
+        jobs = new Jobs(maxResultBytes);
+        dispatcher = new Dispatcher(backend, jobs);
+        scheduler = new Scheduler(policy, now, () -> now, dispatcher::carryOut);
+    }
+
+    public static EventLoop start(Policy policy, Backend backend, long maxResultBytes) {
+        var loop = new EventLoop(policy, backend, maxResultBytes);
+        backend.start(loop);
+        Threads.start("scheduler", loop::run);
+        return loop;
+    }
+
+    public void submit(Job job) {
+        boolean accepted = mailbox.put(() -> {
+            if (doom == null) {
+                scheduler.on(jobs.add(job));
+            } else {
+                job.ending().complete(doom);
+            }
+        });
+        if (!accepted) {
+            throw new IllegalStateException("This Bobbin is closed. Run the action before close(), or start another.");
+        }
+    }
+
+    public void cancel(Predicate<Job> chosen, String reason) {
+        mailbox.put(() -> jobs.abandonAll(chosen, new Job.Ending.Cancelled(reason)));
+    }
+
+    public void forgetShuffle(int stage) {
+        mailbox.put(() -> {
+            scheduler.on(new ShuffleUnreachable(stage));
+            jobs.forgetStage(stage);
+        });
+    }
+
+    /** Cancels the jobs, stops the executors and waits for both. */
+    public void close() {
+        mailbox.put(() -> endAllJobs(CLOSED));
+        mailbox.close();
+        stopped.join();
+    }
+
+    @Override
+    public void received(int executor, ToDriver message) {
+        mailbox.put(() -> scheduler.on(dispatcher.eventFor(executor, message)));
+    }
+
+    @Override
+    public void disconnected(int executor) {
+        mailbox.put(() -> {
+            scheduler.on(new ExecutorDisconnected(executor));
+            dispatcher.forget(executor);
+        });
+    }
+
+    @Override
+    public void ended(int executor, Fault fault, String reason) {
+        mailbox.put(() -> {
+            scheduler.on(new ExecutorEnded(executor, fault, reason));
+            dispatcher.forget(executor);
+        });
+    }
+
+    @Override
+    public void failed(String reason) {
+        mailbox.put(() -> endAllJobs(new Job.Ending.Failed(Failure.of(reason))));
+    }
+
+    private void run() {
+        try {
+            long pause = 0;
+            for (var work = mailbox.take(pause); work != null; work = mailbox.take(pause)) {
+                pause = turn(work);
+            }
+            backend.close();
+            jobs.settle(_ -> false);
+        } finally {
+            stopped.complete(true);
+        }
+    }
+
+    private long turn(List<Runnable> work) {
+        now = System.nanoTime();
+        work.forEach(this::guarded);
+        long[] pause = {Long.MAX_VALUE};
+        if (doom == null) {
+            guarded(() -> pause[0] = scheduler.schedule());
+        }
+        guarded(dispatcher::flush);
+        jobs.settle(stage -> doom == null && scheduler.isStopping(stage));
+        return pause[0];
+    }
+
+    /** A fault here must reach the callers, who would otherwise wait for ever. */
+    private void guarded(Runnable step) {
+        try {
+            step.run();
+            for (var job = jobs.nextAbandoned(); job != null; job = jobs.nextAbandoned()) {
+                scheduler.on(new JobAbandoned(job));
+            }
+        } catch (RuntimeException | Error e) {
+            var remedy = e instanceof OutOfMemoryError ? ". Raise --driver-memory." : "";
+            endAllJobs(new Job.Ending.Failed(
+                    new Failure("The scheduler has stopped: " + e + remedy, Closures.writeException(e))));
+        }
+    }
+
+    private void endAllJobs(Job.Ending ending) {
+        if (doom == null) {
+            doom = ending;
+            jobs.abandonAll(_ -> true, ending);
+            backend.request(Demand.NONE);
+        }
+    }
+}

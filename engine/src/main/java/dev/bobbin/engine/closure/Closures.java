@@ -1,0 +1,98 @@
+package dev.bobbin.engine.closure;
+
+import dev.bobbin.BobbinException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.io.OutputStream;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** Serializes functions with all that they capture. */
+public final class Closures {
+    /** Says which captured object cannot be serialized, and how the function reaches it. */
+    public static final class UnserializableException extends IOException {
+        UnserializableException(String message) {
+            super(message);
+        }
+    }
+
+    private Closures() {}
+
+    public static void write(Object root, OutputStream out) throws IOException {
+        serialize(root, out, culprit -> {
+            throw new UnserializableException("%s is not Serializable. It is reached through:%s"
+                    .formatted(culprit.getClass().getName(), ObjectGraph.pathTo(culprit, root)));
+        });
+    }
+
+    public static Object read(byte[] bytes, ClassLoader loader) throws IOException, ClassNotFoundException {
+        try (var in = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+            @Override
+            protected Class<?> resolveClass(ObjectStreamClass type) throws IOException, ClassNotFoundException {
+                try {
+                    return Class.forName(type.getName(), false, loader);
+                } catch (ClassNotFoundException _) {
+                    // Primitive types have no loader.
+                    return super.resolveClass(type);
+                }
+            }
+        }) {
+            return in.readObject();
+        }
+    }
+
+    /** Whether tasks can share one copy, because nothing in it can change. */
+    public static boolean isDeeplyImmutable(Object root) {
+        return ObjectGraph.isDeeplyImmutable(root);
+    }
+
+    /** Keeps an exception's type, message and stack, and leaves out any field that cannot travel. */
+    public static byte[] writeException(Throwable thrown) {
+        var out = new ByteArrayOutputStream();
+        try {
+            serialize(thrown, out, _ -> null);
+            return out.toByteArray();
+        } catch (IOException | RuntimeException | StackOverflowError _) {
+            var standIn = new BobbinException(thrown.toString());
+            standIn.setStackTrace(thrown.getStackTrace());
+            return writeException(standIn);
+        }
+    }
+
+    /** Returns null if there is none or it cannot be rebuilt here, in which case its summary must do. */
+    public static @Nullable Throwable readException(byte[] bytes, ClassLoader loader) {
+        try {
+            return bytes.length == 0 ? null : (Throwable) read(bytes, loader);
+        } catch (IOException | ClassNotFoundException | RuntimeException _) {
+            return null;
+        }
+    }
+
+    private interface Substitute {
+        @Nullable
+        Object forUnserializable(Object culprit) throws IOException;
+    }
+
+    private static void serialize(Object root, OutputStream out, Substitute substitute) throws IOException {
+        var stream = new ObjectOutputStream(out) {
+            {
+                enableReplaceObject(true);
+            }
+
+            @Override
+            protected @Nullable Object replaceObject(Object object) throws IOException {
+                if (object instanceof Serializable) {
+                    return object;
+                }
+                var lambda = PortableLambda.of(object);
+                return lambda != null ? lambda : substitute.forUnserializable(object);
+            }
+        };
+        stream.writeObject(root);
+        stream.flush();
+    }
+}

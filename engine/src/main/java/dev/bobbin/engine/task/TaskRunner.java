@@ -1,0 +1,145 @@
+package dev.bobbin.engine.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.common.Threads;
+import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.common.protocol.ToDriver.Recalled;
+import dev.bobbin.common.protocol.ToDriver.Stopped;
+import dev.bobbin.common.protocol.ToExecutor;
+import dev.bobbin.common.protocol.ToExecutor.CommitAnswer;
+import dev.bobbin.common.protocol.ToExecutor.DefineStage;
+import dev.bobbin.common.protocol.ToExecutor.DropShuffle;
+import dev.bobbin.common.protocol.ToExecutor.DropStage;
+import dev.bobbin.common.protocol.ToExecutor.KillTask;
+import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
+import dev.bobbin.common.protocol.ToExecutor.RunTask;
+import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Obeys a driver's messages: runs tasks in the order of their launch, one on each of its threads. */
+public final class TaskRunner implements AutoCloseable {
+    /** Each fused step takes a frame or two. Only the part that is used costs memory. */
+    private static final long STACK_BYTES = 32 << 20;
+
+    private final Workshop workshop;
+    private final int slots;
+    private final Consumer<ToDriver> driver;
+    private final Map<Integer, DefinedStage> stages = new HashMap<>();
+    private final List<Thread> threads = new ArrayList<>();
+
+    // Guarded by `this`.
+    private final SequencedMap<Long, Task> queued = new LinkedHashMap<>();
+    private final Map<Long, Task> running = new HashMap<>();
+    private int idleThreads;
+    private boolean closed;
+
+    public TaskRunner(Workshop workshop, Consumer<ToDriver> driver) {
+        this.workshop = workshop;
+        this.slots = workshop.slots();
+        this.driver = driver;
+    }
+
+    /** One thread at a time may call this. It never waits for a task. */
+    public synchronized void handle(ToExecutor message) {
+        switch (message) {
+            case Welcome _ -> throw new IllegalStateException("An executor is welcomed only once");
+            case DefineStage stage ->
+                stages.put(
+                        stage.stage(),
+                        new DefinedStage(stage, workshop.environment().loader()));
+            case RunTask launch ->
+                enqueue(new Task(launch, requireNonNull(stages.get(launch.stage())), workshop, driver));
+            case RecallTasks(int count) -> recall(count);
+            case KillTask(long task) -> kill(task);
+            case CommitAnswer(long task, boolean granted) ->
+                Optional.ofNullable(running.get(task)).ifPresent(asker -> asker.answerCommit(granted));
+            case DropStage(int stage) -> stages.remove(stage);
+            case DropShuffle(int stage) -> workshop.shuffles().store().delete(stage);
+        }
+    }
+
+    /** Interrupts the tasks, gives them a moment to stop, and deletes the scratch files. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            queued.clear();
+            running.values().forEach(Task::kill);
+            notifyAll();
+        }
+        long deadline = System.nanoTime() + Duration.ofMillis(500).toNanos();
+        threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
+        workshop.scratch().close();
+    }
+
+    private void enqueue(Task task) {
+        queued.put(task.id(), task);
+        if (idleThreads > 0) {
+            notify();
+        }
+        if (queued.size() > idleThreads && threads.size() < slots) {
+            var thread = Thread.ofPlatform()
+                    .name("bobbin-task-" + threads.size())
+                    .daemon()
+                    .stackSize(STACK_BYTES)
+                    .unstarted(this::work);
+            threads.add(thread);
+            thread.start();
+        }
+    }
+
+    private void recall(int count) {
+        var recalled = new long[Math.min(count, queued.size())];
+        Arrays.setAll(recalled, _ -> queued.pollLastEntry().getKey());
+        driver.accept(new Recalled(recalled));
+    }
+
+    private void kill(long id) {
+        if (queued.remove(id) != null) {
+            driver.accept(new Stopped(id));
+        } else {
+            Optional.ofNullable(running.get(id)).ifPresent(Task::kill);
+        }
+    }
+
+    private void work() {
+        for (var task = next(); task != null; task = next()) {
+            Thread.currentThread().setContextClassLoader(workshop.environment().loader());
+            var report = task.run();
+            synchronized (this) {
+                running.remove(task.id());
+            }
+            driver.accept(report);
+        }
+    }
+
+    private synchronized @Nullable Task next() {
+        while (queued.isEmpty() && !closed) {
+            idleThreads++;
+            try {
+                wait();
+            } catch (InterruptedException _) {
+                // It was meant for the task before.
+            }
+            idleThreads--;
+        }
+        if (closed) {
+            return null;
+        }
+        var task = queued.pollFirstEntry().getValue();
+        running.put(task.id(), task);
+        task.bindToCurrentThread();
+        return task;
+    }
+}

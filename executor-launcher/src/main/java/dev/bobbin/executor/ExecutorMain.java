@@ -1,0 +1,127 @@
+package dev.bobbin.executor;
+
+import dev.bobbin.common.Console;
+import dev.bobbin.common.Scratch;
+import dev.bobbin.common.Threads;
+import dev.bobbin.common.net.Connection;
+import dev.bobbin.common.net.Listener;
+import dev.bobbin.common.net.Role;
+import dev.bobbin.common.program.UserClassLoader;
+import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.common.protocol.ToDriver.Hello;
+import dev.bobbin.common.protocol.ToExecutor;
+import dev.bobbin.common.protocol.ToExecutor.ProgramJar;
+import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import dev.bobbin.common.settings.Settings;
+import dev.bobbin.engine.Environment;
+import dev.bobbin.engine.shuffle.ShuffleClient;
+import dev.bobbin.engine.shuffle.ShuffleServer;
+import dev.bobbin.engine.task.TaskRunner;
+import dev.bobbin.engine.task.Workshop;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.SocketException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** The executor process. It lives exactly as long as its connection to the driver. */
+public final class ExecutorMain {
+    /** Directories for scratch files, separated by commas. YARN sets it for every container. */
+    static final String SCRATCH_VARIABLE = "LOCAL_DIRS";
+
+    static final int OUT_OF_MEMORY = 52;
+    private static final int CRASHED = 50;
+
+    private ExecutorMain() {}
+
+    public static void main(String[] args) throws IOException {
+        Thread.setDefaultUncaughtExceptionHandler(ExecutorMain::uncaught);
+        int status = run(JvmLaunch.readInput());
+        // The program's shutdown hooks get a moment, but cannot keep the process alive.
+        Threads.start("exit", () -> System.exit(status));
+        LockSupport.parkNanos(Duration.ofSeconds(2).toNanos());
+        Runtime.getRuntime().halt(status);
+    }
+
+    /** Works as the executor that {@link JvmLaunch#input} describes, and returns the exit status. */
+    public static int run(String input) {
+        var order = ExecutorLaunch.Order.CODEC.fromText(input);
+        var launch = order.launch();
+        var timeout = Duration.ofMillis(launch.timeoutMillis());
+        var secret = launch.driver().secret();
+        try (var scratch = scratch();
+                var driver = new Connection<>(
+                        launch.driver().dial(Role.EXECUTOR, timeout), ToExecutor.class, ToDriver.class, timeout);
+                var shuffles = Listener.open(order.host(), secret)) {
+            var welcome = (Welcome) driver.receive();
+            var environment = new Environment(
+                    Settings.of(welcome.settings()), new UserClassLoader(store(welcome.jars(), scratch)));
+            var size = new Workshop.Size(launch.cores(), launch.heapMiB() << 20);
+            var workshop = Workshop.of(
+                    Integer.toString(order.executor()),
+                    order.executor(),
+                    size,
+                    environment,
+                    scratch,
+                    new ShuffleClient(secret, timeout));
+            shuffles.handle(
+                    Role.SHUFFLE_READER, new ShuffleServer(workshop.shuffles().store()));
+            driver.send(new Hello(
+                    order.executor(),
+                    order.host(),
+                    order.rack(),
+                    launch.cores(),
+                    shuffles.endpoint().port()));
+            obey(driver, workshop);
+            return 0;
+        } catch (IOException e) {
+            Console.say("This executor cannot work with its driver: " + e.getMessage());
+            return 1;
+        }
+    }
+
+    private static void obey(Connection<ToExecutor, ToDriver> driver, Workshop workshop) throws IOException {
+        try (var runner = new TaskRunner(workshop, driver::send)) {
+            while (true) {
+                runner.handle(driver.receive());
+            }
+        } catch (EOFException | SocketException _) {
+            // The driver has closed or died. Either way there is nothing more to do.
+        }
+    }
+
+    private static Scratch scratch() {
+        var disks = System.getenv(SCRATCH_VARIABLE);
+        return disks == null
+                ? Scratch.inTemporaryDirectory()
+                : new Scratch(Arrays.stream(disks.split(",")).map(Path::of).toList());
+    }
+
+    private static List<Path> store(List<ProgramJar> jars, Scratch scratch) throws IOException {
+        var paths = new ArrayList<Path>();
+        for (var jar : jars) {
+            paths.add(
+                    jar.content().length == 0
+                            ? Path.of(jar.path())
+                            : Files.write(scratch.newFile("program.jar"), jar.content()));
+        }
+        return paths;
+    }
+
+    /** Without one of Bobbin's threads the executor would hang, so it ends, and is replaced. */
+    private static void uncaught(Thread thread, Throwable thrown) {
+        try {
+            System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+            thrown.printStackTrace(System.err);
+        } finally {
+            if (thread.getName().startsWith("bobbin-") || thread.getName().equals("main")) {
+                Runtime.getRuntime().halt(thrown instanceof OutOfMemoryError ? OUT_OF_MEMORY : CRASHED);
+            }
+        }
+    }
+}

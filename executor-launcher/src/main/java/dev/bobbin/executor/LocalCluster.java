@@ -1,0 +1,31 @@
+package dev.bobbin.executor;
+
+import dev.bobbin.BobbinException;
+import dev.bobbin.common.cluster.ClusterManager;
+import dev.bobbin.common.cluster.ExecutorSupply;
+import dev.bobbin.common.cluster.SupplyClient;
+import dev.bobbin.common.settings.Master;
+import dev.bobbin.common.settings.Settings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Gives {@code local-cluster[…]} its executors, as child processes. */
+public final class LocalCluster implements ClusterManager {
+    @Override
+    public boolean handles(Master master) {
+        return master instanceof Master.LocalCluster;
+    }
+
+    @Override
+    public ExecutorSupply open(Settings settings, List<Path> jars, SupplyClient driver) {
+        try {
+            var endpoint = driver.listen(InetAddress.getLoopbackAddress().getHostAddress())
+                    .endpoint();
+            return new ProcessSupply(ExecutorLaunch.of(settings, endpoint), jars, driver);
+        } catch (IOException e) {
+            throw new BobbinException("The driver cannot open its port: " + e.getMessage(), e);
+        }
+    }
+}

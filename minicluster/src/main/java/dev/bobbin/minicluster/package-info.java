@@ -1,0 +1,5 @@
+/** Real YARN and HDFS on loopback, in one process. */
+@NullMarked
+package dev.bobbin.minicluster;
+
+import org.jspecify.annotations.NullMarked;

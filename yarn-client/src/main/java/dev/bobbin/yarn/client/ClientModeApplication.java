@@ -1,0 +1,182 @@
+package dev.bobbin.yarn.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bobbin.BobbinException;
+import dev.bobbin.common.Threads;
+import dev.bobbin.common.cluster.Demand;
+import dev.bobbin.common.cluster.ExecutorSupply;
+import dev.bobbin.common.cluster.SupplyClient;
+import dev.bobbin.common.net.Role;
+import dev.bobbin.common.program.Outcome;
+import dev.bobbin.common.program.Submission;
+import dev.bobbin.common.settings.DeployMode;
+import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.Settings;
+import dev.bobbin.executor.ExecutorLaunch;
+import dev.bobbin.yarn.master.ApplicationSpec;
+import dev.bobbin.yarn.master.RemoteSupply;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The application behind one driver in client mode. Closing the driver releases the executors but proves no success,
+ * since it happens before an exception escapes. So if {@code bobbin submit} started the program, the application ends
+ * when the program does, and as it did.
+ */
+final class ClientModeApplication implements ExecutorSupply {
+    private static final String ENDED = "The YARN application has ended.";
+    private static final Duration POLL = Duration.ofMillis(200);
+    /** How long the end waits for a master, which may not even have started, to record the outcome. */
+    private static final Duration FINISH_PATIENCE = Duration.ofSeconds(20);
+    /** Those whose driver is closed. If the program goes on to start another, they have evidently done their work. */
+    private static final Queue<ClientModeApplication> LINGERING = new ConcurrentLinkedQueue<>();
+
+    /** The master, in a container or in this JVM. */
+    interface MasterHandle {
+        ExecutorSupply supply();
+
+        boolean hasStarted();
+
+        void finish(Outcome outcome);
+    }
+
+    private final YarnApplication application;
+    private final SupplyClient driver;
+    private final Follower follower;
+    private final Thread watcher =
+            Thread.ofPlatform().name("bobbin-follower").daemon().unstarted(this::watch);
+    private volatile @Nullable MasterHandle master;
+    private volatile boolean finishing;
+
+    private ClientModeApplication(YarnApplication application, SupplyClient driver) {
+        this.application = application;
+        this.driver = driver;
+        this.follower = new Follower(application, POLL);
+    }
+
+    static ExecutorSupply start(Settings settings, List<Path> jars, SupplyClient driver) {
+        for (var earlier = LINGERING.poll(); earlier != null; earlier = LINGERING.poll()) {
+            earlier.finish(Outcome.SUCCESS);
+        }
+        var started = new ClientModeApplication(new YarnApplication(settings, DeployMode.CLIENT, jars), driver);
+        Submission.current().ifPresent(submission -> submission.atEnd(started::finish));
+        try {
+            started.submit(settings);
+            return started;
+        } catch (IOException | YarnException | RuntimeException e) {
+            started.application.abandon("The driver could not start: " + e);
+            throw e instanceof BobbinException known
+                    ? known
+                    : new BobbinException("The driver could not start: " + e, e);
+        }
+    }
+
+    @Override
+    public void request(Demand demand) {
+        supply().request(demand);
+    }
+
+    @Override
+    public void release(int executor) {
+        supply().release(executor);
+    }
+
+    @Override
+    public List<String> jarsOnExecutors() {
+        return supply().jarsOnExecutors();
+    }
+
+    @Override
+    public void close() {
+        supply().close();
+        if (Submission.current().isPresent()) {
+            LINGERING.add(this);
+        } else {
+            finish(Outcome.SUCCESS);
+        }
+    }
+
+    private ExecutorSupply supply() {
+        return requireNonNull(master).supply();
+    }
+
+    private void submit(Settings settings) throws IOException, YarnException {
+        var listening = Threads.fork("listen", () -> driver.listen(application.addressFacingCluster()));
+        var image = application.prepare();
+        var listener = Threads.resultOf(listening);
+        var launch = ExecutorLaunch.of(settings, listener.endpoint());
+        if (settings.get(Keys.UNMANAGED_MASTER)) {
+            application.submit(Optional.empty());
+            master = UnmanagedMaster.start(application, image, launch, driver, follower::hurry);
+        } else {
+            var remote = new RemoteSupply(launch, settings, image.jars(), driver);
+            // The master may call only after the driver has closed, and must still hear how the program ended.
+            listener.keepOpenFor(Role.APPLICATION_MASTER, socket -> {
+                remote.serve(socket);
+                follower.hurry();
+            });
+            application.submit(Optional.of(new ApplicationSpec.Serve(listener.endpoint())));
+            master = new Managed(remote);
+        }
+        watcher.start();
+    }
+
+    private void watch() {
+        String reason;
+        try {
+            reason = Follower.describe(application.id(), Follower.outcomeOf(follower.awaitEnd()));
+        } catch (BobbinException e) {
+            reason = String.valueOf(e.getMessage());
+        }
+        if (!finishing) {
+            application.close();
+            var message = reason;
+            finishing = true;
+            Submission.current().ifPresent(submission -> submission.abort(message));
+            driver.failed(message);
+        }
+    }
+
+    private synchronized void finish(Outcome outcome) {
+        if (finishing) {
+            // If the application is what ended the program, jobs that its shutdown hooks wait for must end too.
+            driver.failed(ENDED);
+            return;
+        }
+        finishing = true;
+        var handle = master;
+        if (handle != null && (handle.hasStarted() || outcome.kind() != Outcome.Kind.KILLED)) {
+            handle.finish(outcome);
+            follower.hurry();
+            Threads.join(watcher, FINISH_PATIENCE);
+            if (!watcher.isAlive()) {
+                application.close();
+            }
+        }
+        application.abandon(
+                outcome.reason().isEmpty()
+                        ? "The program ended before YARN had started its master."
+                        : outcome.reason());
+        driver.failed(ENDED);
+    }
+
+    private record Managed(RemoteSupply supply) implements MasterHandle {
+        @Override
+        public boolean hasStarted() {
+            return supply.wasEverConnected();
+        }
+
+        @Override
+        public void finish(Outcome outcome) {
+            supply.finish(outcome);
+        }
+    }
+}
