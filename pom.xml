@@ -37,6 +37,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <classes>classes</classes>
+
     <archunit.version>1.5.1</archunit.version>
     <commons-compress.version>1.28.0</commons-compress.version>
     <fory.version>1.7.8</fory.version>
@@ -95,6 +97,7 @@
   </dependencies>
 
   <build>
+    <outputDirectory>${project.build.directory}/${classes}</outputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -155,7 +158,16 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given, as the scripts do when they only need something to run. -->
+    <!-- For the scripts, which only need something to run. Its classes are kept apart, or a later build would take them as checked. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property><name>quick</name></property>
+      </activation>
+      <properties>
+        <classes>unchecked-classes</classes>
+      </properties>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>

@@ -10,6 +10,11 @@
   <artifactId>bobbin</artifactId>
   <description>All that a run needs, the installation layout, and the end-to-end tests.</description>
 
+  <properties>
+    <!-- Real file times, in place of Maven's constant one: they are how a JVM knows that its start-up cache is stale. -->
+    <project.build.outputTimestamp>-</project.build.outputTimestamp>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>
@@ -94,6 +99,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>@target/bobbin/lib/jvm.options</argLine>
+        </configuration>
         <executions>
           <execution>
             <goals>

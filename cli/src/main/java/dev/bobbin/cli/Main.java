@@ -61,7 +61,7 @@ public final class Main {
             exit(1, e.toString());
         }
         if (launch.isPresent()) {
-            launch.get().run(Main::exit);
+            launch.get().run(Main::exit, WarmUp::startInBackgroundIfNeeded);
         }
     }
 

@@ -2,7 +2,6 @@ package dev.bobbin.common;
 
 import dev.bobbin.BobbinException;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,14 +11,13 @@ import java.util.Optional;
 
 /** Bobbin's files on this machine, or in this container: {@code bin/}, {@code lib/} and the start-up caches. */
 public record Installation(Path home) {
-    /** Set by the launch scripts. */
+    // Set by the launch scripts. A class from a start-up cache cannot tell where its jar is now.
+    private static final String HOME_PROPERTY = "bobbin.home";
     private static final String CACHE_PROPERTY = "bobbin.cache";
 
-    /** Finds the installation that this class was loaded from, if it was. */
+    /** Finds the installation that started this JVM, if one did. */
     public static Optional<Installation> find() {
-        var location = Installation.class.getProtectionDomain().getCodeSource().getLocation();
-        var home = Path.of(URI.create(location.toString())).resolve("../..").normalize();
-        return Optional.of(new Installation(home)).filter(found -> Files.exists(found.jvmOptions()));
+        return Optional.ofNullable(System.getProperty(HOME_PROPERTY)).map(home -> new Installation(Path.of(home)));
     }
 
     public static Installation require(String purpose) {
@@ -39,6 +37,11 @@ public record Installation(Path home) {
     /** The jar whose manifest names all the others. */
     public Path rootJar() {
         return lib().resolve("bobbin.jar");
+    }
+
+    /** The options that make a JVM one of this installation's. */
+    public List<String> options() {
+        return List.of("@" + jvmOptions(), "-D" + HOME_PROPERTY + "=" + home);
     }
 
     /** A launcher argument file with the options of every Bobbin JVM. */
@@ -86,7 +89,7 @@ public record Installation(Path home) {
     /** The start of a command for another JVM like this one. The main class and its arguments follow. */
     public static List<String> javaCommand(StartupCache cache, List<String> options) {
         var command = new ArrayList<>(List.of(javaExecutable()));
-        find().ifPresent(installation -> command.add("@" + installation.jvmOptions()));
+        find().ifPresent(installation -> command.addAll(installation.options()));
         cacheDirectory().ifPresent(directory -> {
             command.add("-D" + CACHE_PROPERTY + "=" + directory);
             if (Files.exists(cache.in(directory))) {

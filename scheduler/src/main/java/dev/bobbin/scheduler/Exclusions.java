@@ -39,7 +39,7 @@ final class Exclusions {
         if (!strikes.isEmpty()) {
             strikes.remove(worker);
         }
-        var history = attempt.set.historyIfAny(attempt.partition);
+        var history = attempt.set.stage.historyIfAny(attempt.partition);
         if (history == null || rules.strictness() == Policy.Strictness.OFF) {
             return;
         }

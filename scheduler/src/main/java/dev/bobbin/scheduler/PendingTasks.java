@@ -71,7 +71,7 @@ final class PendingTasks {
                 roster.offers.reviveOffers();
                 return new Pick(retry.partition, null);
             }
-            fled++;
+            fled += retry.failuresWhere(site -> site == worker) > 0 ? 1 : 0;
         }
         if (fled >= FLED_LIMIT) {
             return null;

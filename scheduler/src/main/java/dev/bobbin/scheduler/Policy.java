@@ -67,8 +67,8 @@ public record Policy(
             Duration shuffleTimeout) {
 
         public static Allocation fixed(int executors, int executorCores) {
-            var unused = Duration.ZERO;
-            return new Allocation(executors, executors, executors, executorCores, 1, unused, unused, unused, unused);
+            var never = Duration.ofDays(365L * 50);
+            return new Allocation(executors, executors, executors, executorCores, 1, never, never, never, never);
         }
     }
 }

@@ -55,7 +55,7 @@ final class Sizing {
             }
         }
         // The lower count goes first, or the supply would replace the executors that are given back.
-        request(Math.max(target, roster.all().size() - idle.size()), sets);
+        request(Math.clamp(roster.all().size() - idle.size(), target, rules.max()), sets);
         idle.forEach(worker -> dismiss.accept(worker, "it was idle"));
         excluded.forEach(worker -> dismiss.accept(worker, "it was excluded"));
     }

@@ -1,8 +1,10 @@
 package dev.bobbin.scheduler;
 
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +24,19 @@ final class Stage {
     boolean wanted;
 
     int wantingChildren;
+    /** How often its tasks were thrown away because their input had changed, while it was wanted. */
+    int restarts;
     /** Set once a result stage's job is over. */
     boolean retired;
     /** From when the stage could first run until it is no longer wanted. */
     @Nullable
     TaskSet tasks;
+
+    /**
+     * Only for the few partitions whose first attempt was not their only one. It lasts while the stage is wanted, and not
+     * just as long as one task set, or a task that crashes executors could start its count afresh for ever.
+     */
+    final Map<Integer, TaskHistory> histories = new HashMap<>();
 
     private final BitSet done = new BitSet();
     private int doneCount;
@@ -36,6 +46,15 @@ final class Stage {
         this.parents = parents;
         this.job = job;
         this.outputs = givesResults ? null : new MapOutputs(plan.id(), plan.partitions());
+    }
+
+    TaskHistory history(int partition) {
+        return histories.computeIfAbsent(partition, TaskHistory::new);
+    }
+
+    @Nullable
+    TaskHistory historyIfAny(int partition) {
+        return histories.isEmpty() ? null : histories.get(partition);
     }
 
     boolean givesResults() {

@@ -25,6 +25,9 @@ import java.util.function.Predicate;
  * no special case: lost output makes a stage incomplete, which pauses its children and makes it wanted again.
  */
 final class StageGraph {
+    /** Killing stale tasks can cost an executor, whose output then changes again. This ends such a spiral. */
+    private static final int MAX_RESTARTS = 20;
+
     private final TaskScheduler scheduler;
     private final Outbox outbox;
     private final Map<Integer, Stage> mapStages = new HashMap<>();
@@ -149,7 +152,14 @@ final class StageGraph {
                         deterministic.""".formatted(changed)));
                 continue;
             }
-            if (stage.givesResults() && stage.doneCount() > 0) {
+            if (stage.tasks != null && ++stage.restarts > MAX_RESTARTS) {
+                fail(
+                        stage,
+                        Failure.of(
+                                "Lost parts of %s came out differently %d times, and each time %s had to start again. Make its functions deterministic."
+                                        .formatted(changed, MAX_RESTARTS, stage)));
+            }
+            if (stage.givesResults() && stage.doneCount() > 0 && !stage.retired) {
                 outbox.send(new RevokeResults(stage.job.id()));
             }
             stage.undoAll();
@@ -191,6 +201,8 @@ final class StageGraph {
             }
             if (!wanted) {
                 closeTasks(stage);
+                stage.histories.clear();
+                stage.restarts = 0;
             } else if (hasItsInput(stage)) {
                 if (stage.tasks == null) {
                     stage.tasks = scheduler.open(stage);

@@ -18,7 +18,9 @@ final class TaskOutcomes {
     private static final long VERDICT_TIMEOUT_NANOS = Duration.ofSeconds(10).toNanos();
 
     /** An executor that is gone, with the attempts that it was running. */
-    private record Loss(Worker worker, List<Attempt> suspects, long at) {}
+    private record Loss(Worker worker, List<Suspect> suspects, long at) {}
+
+    private record Suspect(Attempt attempt, TaskHistory history) {}
 
     private final Policy policy;
     private final Roster roster;
@@ -199,11 +201,11 @@ final class TaskOutcomes {
     private Loss lose(Worker worker) {
         roster.remove(worker);
         tasks.recallAnswered(worker);
-        var suspects =
-                worker.running.stream().filter(attempt -> !attempt.killed).toList();
-        for (var attempt : suspects) {
-            ranAndEnded(attempt).unjudged++;
-        }
+        var suspects = worker.running.stream()
+                .filter(attempt -> !attempt.killed)
+                .map(attempt -> new Suspect(attempt, ranAndEnded(attempt)))
+                .toList();
+        suspects.forEach(suspect -> suspect.history().unjudged++);
         // Latest first, so that none is taken to have started. Queued ones are retried with care all the same, as the
         // reports of the tasks before them may have died with the executor.
         for (var attempt : worker.attempts().reversed()) {
@@ -216,8 +218,14 @@ final class TaskOutcomes {
     }
 
     private void judge(Loss loss, Fault fault, String reason) {
-        for (var attempt : loss.suspects()) {
-            var history = attempt.set.history(attempt.partition);
+        for (var suspect : loss.suspects()) {
+            var attempt = suspect.attempt();
+            var stage = attempt.set.stage;
+            var history = suspect.history();
+            if (stage.historyIfAny(attempt.partition) != history) {
+                // The stage has finished or been given up meanwhile.
+                continue;
+            }
             history.unjudged--;
             boolean counts = switch (fault) {
                 case APPLICATION -> true;
@@ -225,23 +233,23 @@ final class TaskOutcomes {
                 case UNKNOWN -> history.doubted;
             };
             history.doubted |= fault == Fault.UNKNOWN;
-            if (counts && attempt.set.stillNeeds(attempt.partition)) {
+            if (counts && !stage.isDone(attempt.partition)) {
                 charge(attempt, Failure.of("the executor was lost: " + reason));
             }
             if (history.held) {
-                retryUnlessAwaitingVerdict(attempt.set, history);
+                retryUnlessAwaitingVerdict(stage, history);
             }
         }
     }
 
     private static TaskHistory ranAndEnded(Attempt attempt) {
-        var history = attempt.set.history(attempt.partition);
+        var history = attempt.set.stage.history(attempt.partition);
         history.attempts = Math.max(history.attempts, 1);
         return history;
     }
 
     private void charge(Attempt attempt, Failure failure) {
-        var history = attempt.set.history(attempt.partition);
+        var history = attempt.set.stage.history(attempt.partition);
         history.lastFailure = failure.message();
         if (++history.failures >= policy.maxTaskFailures()) {
             var times = history.failures == 1 ? "on" : history.failures + " times, last on";
@@ -251,15 +259,16 @@ final class TaskOutcomes {
     }
 
     private void retryIfOrphaned(Attempt ended) {
-        if (ended.twin == null) {
-            retryUnlessAwaitingVerdict(ended.set, ended.set.history(ended.partition));
+        var stage = ended.set.stage;
+        if (ended.twin == null && stage.wanted) {
+            retryUnlessAwaitingVerdict(stage, stage.history(ended.partition));
         }
     }
 
-    private void retryUnlessAwaitingVerdict(TaskSet set, TaskHistory history) {
-        history.held = history.failures + history.unjudged >= policy.maxTaskFailures();
-        if (!history.held && set.stillNeeds(history.partition)) {
-            tasks.retry(set, history);
+    private void retryUnlessAwaitingVerdict(Stage stage, TaskHistory history) {
+        history.held = history.unjudged > 0 && history.failures + history.unjudged >= policy.maxTaskFailures();
+        if (!history.held && stage.tasks != null && !stage.isDone(history.partition)) {
+            tasks.retry(stage.tasks, history);
         }
     }
 

@@ -44,13 +44,17 @@ final class TaskScheduler {
     }
 
     TaskSet open(Stage stage) {
-        var fresh = new LocalityQueues(stage.plan.preferences(), policy.localityWaits(), roster);
+        var pending = new PendingTasks(
+                new LocalityQueues(stage.plan.preferences(), policy.localityWaits(), roster), roster, avoidance);
         for (int partition = 0; partition < stage.plan.partitions(); partition++) {
-            if (!stage.isDone(partition)) {
-                fresh.add(partition);
+            var history = stage.historyIfAny(partition);
+            if (history == null && !stage.isDone(partition)) {
+                pending.fresh.add(partition);
+            } else if (history != null && !history.held && !stage.isDone(partition)) {
+                pending.addRetry(history);
             }
         }
-        var set = new TaskSet(stage, pools.join(stage.job.pool()), new PendingTasks(fresh, roster, avoidance));
+        var set = new TaskSet(stage, pools.join(stage.job.pool()), pending);
         sets.add(set);
         return set;
     }
@@ -258,10 +262,10 @@ final class TaskScheduler {
         if (original != null) {
             attempt.twin = original;
             original.twin = attempt;
-            var history = set.history(pick.partition());
+            var history = stage.history(pick.partition());
             history.attempts = Math.max(history.attempts, 1);
         }
-        var history = set.historyIfAny(pick.partition());
+        var history = stage.historyIfAny(pick.partition());
         int number = history == null ? 0 : history.attempts++;
         attempts.put(attempt.id, attempt);
         worker.add(attempt, now);

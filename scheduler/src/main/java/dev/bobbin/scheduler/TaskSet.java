@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The tasks of one stage. A partition that is not done is pending, has a live attempt, or awaits a verdict. */
 final class TaskSet {
@@ -43,27 +42,11 @@ final class TaskSet {
     boolean everCommitted;
     long strandedSince = Outbox.NEVER;
 
-    // Only for the few partitions whose first attempt was not their only one.
-    private final Map<Integer, TaskHistory> histories = new HashMap<>();
-
     TaskSet(Stage stage, Pool pool, PendingTasks pending) {
         this.stage = stage;
         this.job = stage.job.id();
         this.pool = pool;
         this.pending = pending;
-    }
-
-    TaskHistory history(int partition) {
-        return histories.computeIfAbsent(partition, TaskHistory::new);
-    }
-
-    @Nullable
-    TaskHistory historyIfAny(int partition) {
-        return histories.isEmpty() ? null : histories.get(partition);
-    }
-
-    boolean stillNeeds(int partition) {
-        return state != State.CLOSED && !stage.isDone(partition);
     }
 
     boolean wantsCores() {

@@ -70,6 +70,7 @@ public final class ApplicationMaster {
                         program,
                         spec.settings(),
                         listener.endpoint(),
+                        ProcessHandle.current().pid(),
                         spec.image().jars());
                 Threads.start("program", () -> finishWith(() -> relay.deliver(HostedProgram.run(order))));
                 var configuration = YarnSetup.configuration(settings);

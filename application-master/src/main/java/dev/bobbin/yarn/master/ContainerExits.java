@@ -48,8 +48,15 @@ public final class ContainerExits {
         }
         int status = Integer.parseInt(exit.group(1));
         return status == ContainerImage.UNUSABLE_JAVA
-                ? stderrIn(diagnostics).orElse(diagnostics)
+                ? lastLineOfStderr(diagnostics)
                 : "The ApplicationMaster was lost: " + withStderr(status, diagnostics);
+    }
+
+    /** What {@code bin/launch} had to say, without the shell's own complaint before it. */
+    static String lastLineOfStderr(String diagnostics) {
+        return stderrIn(diagnostics)
+                .map(tail -> tail.substring(tail.lastIndexOf('\n') + 1))
+                .orElse(diagnostics);
     }
 
     private static String withStderr(int status, String diagnostics) {
@@ -60,7 +67,7 @@ public final class ContainerExits {
     }
 
     /** The end of a dead container's stderr, which the NodeManager adds to the diagnostics, often twice. */
-    static Optional<String> stderrIn(String diagnostics) {
+    private static Optional<String> stderrIn(String diagnostics) {
         var lines = diagnostics
                 .lines()
                 .dropWhile(line -> !line.endsWith("bytes of stderr :"))

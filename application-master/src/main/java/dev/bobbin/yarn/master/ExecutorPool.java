@@ -104,7 +104,7 @@ final class ExecutorPool implements ExecutorSupply {
         var ended = ledger.remove(container);
         ended.ifPresent(executor -> {
             if (status == ContainerImage.UNUSABLE_JAVA) {
-                fail(ContainerExits.stderrIn(diagnostics).orElse(diagnostics));
+                fail(ContainerExits.lastLineOfStderr(diagnostics));
             } else {
                 events.ended(ContainerExits.describe(executor.id(), executor.host(), status, diagnostics));
             }

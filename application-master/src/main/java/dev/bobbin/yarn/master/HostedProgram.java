@@ -3,6 +3,7 @@ package dev.bobbin.yarn.master;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.common.StartupCache;
+import dev.bobbin.common.Threads;
 import dev.bobbin.common.net.Endpoint;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.common.program.Program;
@@ -15,10 +16,12 @@ import dev.bobbin.executor.JvmMemory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +35,12 @@ public final class HostedProgram {
     private static volatile @Nullable Order current;
 
     /** What the program's JVM is told. */
-    record Order(Program program, Map<String, String> settings, Endpoint master, List<String> jarsOnExecutors) {
+    record Order(
+            Program program,
+            Map<String, String> settings,
+            Endpoint master,
+            long masterProcess,
+            List<String> jarsOnExecutors) {
         static final MessageCodec<Order> CODEC = new MessageCodec<>(Order.class);
     }
 
@@ -55,6 +63,7 @@ public final class HostedProgram {
     public static void main(String[] args) throws Exception {
         var order = Order.CODEC.fromText(JvmLaunch.readInput());
         current = order;
+        Threads.start("lifeline", () -> dieWithMaster(order.masterProcess()));
         new Submission(order.program(), Settings.of(order.settings())).run(thrown -> {
             try {
                 Files.write(FAILURE, Outcome.ofException(thrown).reason().getBytes(UTF_8));
@@ -62,6 +71,18 @@ public final class HostedProgram {
                 // It is on stderr too.
             }
         });
+    }
+
+    /** If the master is killed, YARN takes its container for gone and stops nothing else in it. */
+    private static void dieWithMaster(long master) {
+        while (ProcessHandle.current()
+                .parent()
+                .filter(parent -> parent.pid() == master)
+                .isPresent()) {
+            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+        }
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        Runtime.getRuntime().halt(1);
     }
 
     static Optional<Order> current() {

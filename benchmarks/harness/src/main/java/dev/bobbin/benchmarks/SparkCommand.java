@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Builds the command that {@code spark-submit} would run, tuned as far as its settings allow. */
-record SparkCommand(Path build) {
+record SparkCommand(Path build, Path hadoopConfiguration) {
     private static final String LOOPBACK = "127.0.0.1";
 
     Map<String, String> environment() {
         return Map.of(
+                "HADOOP_CONF_DIR",
+                hadoopConfiguration.toString(),
                 "SPARK_HOME",
                 home().toString(),
                 "SPARK_CONF_DIR",
@@ -28,7 +30,7 @@ record SparkCommand(Path build) {
     }
 
     /** Spark's launcher runs here, so its JVM is not counted in Spark's time. */
-    List<String> submit(List<String> flags) throws IOException, InterruptedException {
+    List<String> submit(List<String> flags, boolean shuffles) throws IOException, InterruptedException {
         Files.writeString(home().resolve("RELEASE"), "");
         Files.writeString(Files.createDirectories(home().resolve("conf")).resolve("log4j2.properties"), """
                 rootLogger.level = warn
@@ -44,7 +46,7 @@ record SparkCommand(Path build) {
                 "org.apache.spark.launcher.Main",
                 "org.apache.spark.deploy.SparkSubmit"));
         command.addAll(flags);
-        tuning().forEach((key, value) -> command.addAll(List.of("--conf", "spark." + key + "=" + value)));
+        tuning(shuffles).forEach((key, value) -> command.addAll(List.of("--conf", "spark." + key + "=" + value)));
         command.addAll(List.of(
                 "--class",
                 "dev.bobbin.benchmarks.spark.SparkWorkloads",
@@ -62,11 +64,13 @@ record SparkCommand(Path build) {
                 .split("\0", -1));
     }
 
-    private Map<String, String> tuning() {
+    private Map<String, String> tuning(boolean shuffles) {
         var tuning = new TreeMap<>(Map.of(
                 "yarn.jars", "local:" + home() + "/jars/*",
                 "ui.enabled", "false",
-                "serializer", "org.apache.spark.serializer.KryoSerializer",
+                // Kryo is quicker for data, but setting it up for each slice of `parallelize` slows small tasks
+                // severalfold.
+                "serializer", "org.apache.spark.serializer." + (shuffles ? "KryoSerializer" : "JavaSerializer"),
                 "locality.wait", "0",
                 "yarn.report.interval", "100ms",
                 "yarn.clientLaunchMonitorInterval", "100ms",

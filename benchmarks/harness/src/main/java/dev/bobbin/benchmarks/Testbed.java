@@ -24,16 +24,16 @@ final class Testbed implements AutoCloseable {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    private final Path checkout;
     private final Path directory = Files.createTempDirectory("bobbin-benchmark");
     private final Path cluster = directory.resolve("cluster");
     private final Path log = directory.resolve("last-run.log");
     private final String bobbin;
     private final String workloads;
+    private final SparkCommand spark;
     private @Nullable Boolean schedulesOnHeartbeats;
 
     Testbed(Path checkout) throws IOException {
-        this.checkout = checkout;
+        spark = new SparkCommand(checkout.resolve("benchmarks/spark/target"), cluster.resolve("conf"));
         bobbin = checkout.resolve("distribution/target/bobbin/bin/bobbin").toString();
         workloads = checkout.resolve("benchmarks/harness/target/benchmarks.jar").toString();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -115,7 +115,7 @@ final class Testbed implements AutoCloseable {
                                 List.of("--class", BobbinWorkloads.class.getName(), workloads))
                         .flatMap(List::stream)
                         .toList();
-            case SPARK, SPARK_SQL -> new SparkCommand(checkout.resolve("benchmarks/spark/target")).submit(row.flags());
+            case SPARK, SPARK_SQL -> spark.submit(row.flags(), row.workload().equals("wordcount"));
             case SIMULATOR ->
                 List.of(
                         Installation.javaExecutable(),
@@ -151,7 +151,7 @@ final class Testbed implements AutoCloseable {
         var builder = new ProcessBuilder(command).directory(directory.toFile()).redirectError(log.toFile());
         builder.environment().put("HADOOP_CONF_DIR", cluster.resolve("conf").toString());
         builder.environment().put("BOBBIN_CACHE_DIR", directory.resolve("cache").toString());
-        builder.environment().putAll(new SparkCommand(checkout.resolve("benchmarks/spark/target")).environment());
+        builder.environment().putAll(spark.environment());
         return builder.start();
     }
 

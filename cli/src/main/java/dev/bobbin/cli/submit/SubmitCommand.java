@@ -3,7 +3,6 @@ package dev.bobbin.cli.submit;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
-import dev.bobbin.cli.warmup.WarmUp;
 import dev.bobbin.common.program.LocalFiles;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.common.program.Program;
@@ -35,14 +34,18 @@ public final class SubmitCommand {
             isUsersProgram = plan.runsProgramHere();
         }
 
-        /** Bobbin's own failures go to {@code onFailure}. What the user's program throws escapes. */
-        public void run(Consumer<BobbinException> onFailure) throws Exception {
+        /**
+         * Bobbin's own failures go to {@code onFailure}. What the user's program throws escapes.
+         *
+         * @param afterwards runs as the JVM exits, once the application has ended
+         */
+        public void run(Consumer<BobbinException> onFailure, Runnable afterwards) throws Exception {
             var thrown = new AtomicReference<Outcome>(Outcome.SUCCESS);
             Runtime.getRuntime()
                     .addShutdownHook(new Thread(
                             () -> {
                                 submission.ended(ExitWatch.outcome().orElseGet(() -> requireNonNull(thrown.get())));
-                                WarmUp.startInBackgroundIfNeeded();
+                                afterwards.run();
                             },
                             "bobbin-program-end"));
             try {

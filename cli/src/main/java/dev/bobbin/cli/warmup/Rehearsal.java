@@ -50,9 +50,13 @@ public final class Rehearsal implements Application {
                 "--class",
                 Rehearsal.class.getName(),
                 Installation.require("Training").rootJar().toString());
-        SubmitCommand.prepare(commandLine).orElseThrow().run(failure -> {
-            throw failure;
-        });
+        SubmitCommand.prepare(commandLine)
+                .orElseThrow()
+                .run(
+                        failure -> {
+                            throw failure;
+                        },
+                        WarmUp::startInBackgroundIfNeeded);
         if (cache == StartupCache.FULL) {
             rehearseCompiler();
             YarnRehearsal.run(Installation.require("Training"));

@@ -79,12 +79,12 @@ public final class WarmUp {
         // Nothing but the root jar: a cache cannot be made with a directory on the class path.
         var training = new ProcessBuilder(
                 Installation.javaExecutable(),
-                "@" + installation.jvmOptions(),
                 "-XX:AOTCacheOutput=" + draft,
                 "-cp",
                 installation.rootJar().toString(),
                 Rehearsal.class.getName(),
                 cache.name());
+        training.command().addAll(1, installation.options());
         training.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
         if (training.redirectErrorStream(true)
                                 .redirectOutput(log.toFile())

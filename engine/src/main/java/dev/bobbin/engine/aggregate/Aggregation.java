@@ -53,7 +53,7 @@ public final class Aggregation<K extends @Nullable Object, V extends @Nullable O
 
     /** All pairs are added before the first is taken. */
     public void add(K key, V value) throws Exception {
-        table.add(Contents.hash(key), key, value);
+        table.add(key, value);
         if (table.isFull() && depth < MAX_DEPTH) {
             spill();
         }
@@ -62,6 +62,9 @@ public final class Aggregation<K extends @Nullable Object, V extends @Nullable O
     @Override
     public boolean step(Sink<? super Pair<K, V>> sink) throws Exception {
         if (overflow == null) {
+            if (next == 0) {
+                table.settle();
+            }
             if (next == table.size()) {
                 return false;
             }
@@ -91,12 +94,13 @@ public final class Aggregation<K extends @Nullable Object, V extends @Nullable O
         }
     }
 
-    private PartitionedWriter spill() throws IOException {
+    private PartitionedWriter spill() throws Exception {
+        table.settle();
         var out = overflow != null ? overflow : new PartitionedWriter(BUCKETS, codecs, scratch, budgetBytes / 4);
         overflow = out;
         for (int entry = 0; entry < table.size(); entry++) {
-            int rehashed = Contents.mix(((long) (depth + 1) << 32) + table.hash(entry));
-            out.write(rehashed, table.key(entry), table.value(entry));
+            K key = table.key(entry);
+            out.write(Contents.mix(((long) (depth + 1) << 32) + Contents.hash(key)), key, table.value(entry));
         }
         table.clear();
         return out;

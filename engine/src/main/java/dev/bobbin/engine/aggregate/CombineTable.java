@@ -1,5 +1,7 @@
 package dev.bobbin.engine.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.common.wire.ByteWriter;
 import dev.bobbin.engine.codec.Codecs;
 import dev.bobbin.engine.codec.Contents;
@@ -11,30 +13,51 @@ import org.jspecify.annotations.Nullable;
 /**
  * An open-addressed table whose entries lie in order of arrival. That keeps the frequent keys, which come early, close
  * together in the CPU's cache, and makes the order of output depend on the input alone.
+ *
+ * <p>Small keys and Long values are held in the entry itself. A lookup then follows no pointer, and an update leaves the
+ * garbage collector no work. In a large table lookups go in batches, so that their cache misses overlap.
  */
 final class CombineTable<K extends @Nullable Object, V extends @Nullable Object> {
     private static final int INITIAL_ENTRIES = 16;
+    private static final int MAX_ENTRIES = 1 << 28;
     private static final int SAMPLED_ENTRIES = 16;
-    /** Slots, array cells and object headers. */
-    private static final int BYTES_PER_ENTRY = 112;
+    private static final int BATCH = 128;
+    private static final int BATCHING_FROM_ENTRIES = 1 << 12;
+    /** Slots, words and array cells, with the room that they have to grow. */
+    private static final int BYTES_PER_ENTRY = 80;
+
+    private static final int BYTES_PER_OBJECT = 32;
     /** How much larger objects are than their packed form. */
     private static final int UNPACKING_FACTOR = 4;
 
-    private static final int MAX_ENTRIES = 1 << 28;
+    // The words of an entry. For a key that is not small, the first is its hash and the second is zero.
+    private static final int LOW = 0;
+    private static final int HIGH = 1;
+    private static final int VALUE = 2;
+    private static final int WORDS = 3;
 
     private final Reducer<V> reducer;
     private final ValueWriter scales;
     private final long budgetBytes;
+    private final SmallKey small = new SmallKey();
 
-    /** A hash in the high half and an entry's index plus one in the low half, or zero. At most half are in use. */
-    private long[] slots = new long[2 * INITIAL_ENTRIES];
+    /** An entry's index plus one in the bits of the mask, and more of its hash above. At most half are in use. */
+    private int[] slots = new int[2 * INITIAL_ENTRIES];
 
-    private int[] hashes = new int[INITIAL_ENTRIES];
-    private @Nullable Object[] keys = new Object[INITIAL_ENTRIES];
-    // While every value is a Long they are kept unboxed, so that an update leaves the garbage collector no work.
-    private long[] longs = new long[INITIAL_ENTRIES];
+    private long[] words = new long[WORDS * INITIAL_ENTRIES];
+    // Each is made when the first key that is not small, or value that is not a Long, arrives.
+    private @Nullable Object @Nullable [] keys;
     private @Nullable Object @Nullable [] values;
     private int size;
+
+    // Pairs that have been added but not yet looked up. The third word of each is its hash.
+    private final long[] batchWords = new long[WORDS * BATCH];
+    private final @Nullable Object[] batchKeys = new Object[BATCH];
+    private final @Nullable Object[] batchValues = new Object[BATCH];
+    private int batched;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the reads that warm the cache.
+    private long touched;
 
     private long added;
     private long nextWeighing = 4;
@@ -60,115 +83,172 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
         return size > capacity;
     }
 
-    void add(int hash, K key, V value) throws Exception {
-        long[] table = slots;
-        int mask = table.length - 1;
-        for (int position = hash & mask; ; position = (position + 1) & mask) {
-            long slot = table[position];
-            if (slot == 0) {
-                append(position, hash, key, value);
-                break;
-            }
-            int entry = (int) slot - 1;
-            if ((int) (slot >>> 32) == hash && Contents.equal(key, keys[entry])) {
-                store(entry, reducer.apply(value(entry), value));
-                break;
-            }
+    void add(K key, V value) throws Exception {
+        boolean isSmall = small.set(key);
+        long low = isSmall ? small.low : Contents.hash(key);
+        long high = isSmall ? small.high : 0;
+        batchWords[WORDS * batched + LOW] = low;
+        batchWords[WORDS * batched + HIGH] = high;
+        batchWords[WORDS * batched + VALUE] = hash(low, high);
+        if (!isSmall) {
+            batchKeys[batched] = key;
         }
-        if (++added == nextWeighing) {
+        batchValues[batched] = value;
+        if (++batched == BATCH || size < BATCHING_FROM_ENTRIES) {
+            settle();
+        }
+    }
+
+    /** Brings the entries up to date with all that was added. It must come before they are read. */
+    @SuppressWarnings({"unchecked", "NullAway"}) // The batch holds what add was given.
+    void settle() throws Exception {
+        int count = batched;
+        batched = 0;
+        warmCache(count);
+        for (int i = 0; i < count; i++) {
+            int word = WORDS * i;
+            combine(
+                    batchWords[word + LOW],
+                    batchWords[word + HIGH],
+                    (int) batchWords[word + VALUE],
+                    (K) batchKeys[i],
+                    (V) batchValues[i]);
+        }
+        added += count;
+        if (added >= nextWeighing && size > 0) {
             weigh();
         }
     }
 
-    int hash(int entry) {
-        return hashes[entry];
+    /** No branch here waits for a read, so the processor has many under way at once. */
+    private void warmCache(int count) {
+        int mask = slots.length - 1;
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += slots[(int) batchWords[WORDS * i + VALUE] & mask];
+        }
+        for (int i = 0; i < count; i++) {
+            int entry = Math.max(0, (slots[(int) batchWords[WORDS * i + VALUE] & mask] & mask) - 1);
+            sum += words[WORDS * entry + LOW] + words[WORDS * entry + VALUE];
+        }
+        touched = sum;
+    }
+
+    private void combine(long low, long high, int hash, K key, V value) throws Exception {
+        int[] table = slots;
+        int mask = table.length - 1;
+        for (int position = hash & mask; ; position = (position + 1) & mask) {
+            int slot = table[position];
+            if (slot == 0) {
+                table[position] = slotOf(hash, size, mask);
+                append(low, high, key, value);
+                return;
+            }
+            int entry = (slot & mask) - 1;
+            if (((slot ^ hash) & ~mask) == 0
+                    && words[WORDS * entry + LOW] == low
+                    && words[WORDS * entry + HIGH] == high
+                    && (high != 0 || Contents.equal(key, requireNonNull(keys)[entry]))) {
+                store(entry, reducer.apply(value(entry), value));
+                return;
+            }
+        }
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Only a K was put there.
     K key(int entry) {
-        return (K) keys[entry];
+        long high = words[WORDS * entry + HIGH];
+        return (K) (high == 0 ? keys[entry] : SmallKey.toObject(words[WORDS * entry + LOW], high));
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Only a V was put there.
     V value(int entry) {
-        return (V) (values == null ? (Object) longs[entry] : values[entry]);
+        return (V) (values == null ? (Object) words[WORDS * entry + VALUE] : values[entry]);
     }
 
     void clear() {
         Arrays.fill(slots, 0);
-        Arrays.fill(keys, 0, size, null);
-        if (values != null) {
-            Arrays.fill(values, 0, size, null);
-        }
+        keys = null;
+        values = null;
         size = 0;
         added = 0;
         nextWeighing = 4;
     }
 
+    private static int hash(long low, long high) {
+        return Contents.mix(low + high * 0xC2B2AE3D27D4EB4FL);
+    }
+
+    private static int slotOf(int hash, int entry, int mask) {
+        return (hash & ~mask) | (entry + 1);
+    }
+
+    private int room() {
+        return slots.length / 2;
+    }
+
     private void store(int entry, V value) {
         if (values == null && value instanceof Long number) {
-            longs[entry] = number;
+            words[WORDS * entry + VALUE] = number;
         } else {
             (values != null ? values : boxValues())[entry] = value;
         }
     }
 
     private @Nullable Object[] boxValues() {
-        @Nullable Object[] boxed = new Object[keys.length];
+        @Nullable Object[] boxed = new Object[room()];
         for (int entry = 0; entry < size; entry++) {
-            boxed[entry] = longs[entry];
+            boxed[entry] = words[WORDS * entry + VALUE];
         }
         values = boxed;
-        longs = new long[0];
         return boxed;
     }
 
-    private void append(int position, int hash, K key, V value) {
-        slots[position] = slotOf(hash, size);
-        hashes[size] = hash;
-        keys[size] = key;
+    private void append(long low, long high, K key, V value) {
+        words[WORDS * size + LOW] = low;
+        words[WORDS * size + HIGH] = high;
+        if (high == 0) {
+            keys = keys != null ? keys : new Object[room()];
+            keys[size] = key;
+        }
         store(size, value);
-        if (++size == keys.length) {
+        if (++size == room()) {
             grow();
         }
     }
 
     private void grow() {
-        int entries = 2 * keys.length;
-        hashes = Arrays.copyOf(hashes, entries);
-        keys = Arrays.copyOf(keys, entries);
-        if (values == null) {
-            longs = Arrays.copyOf(longs, entries);
-        } else {
-            values = Arrays.copyOf(values, entries);
-        }
-        slots = new long[2 * entries];
+        slots = new int[2 * slots.length];
+        words = Arrays.copyOf(words, WORDS * room());
+        keys = keys == null ? null : Arrays.copyOf(keys, room());
+        values = values == null ? null : Arrays.copyOf(values, room());
         int mask = slots.length - 1;
         for (int entry = 0; entry < size; entry++) {
-            int position = hashes[entry] & mask;
+            int hash = hash(words[WORDS * entry + LOW], words[WORDS * entry + HIGH]);
+            int position = hash & mask;
             while (slots[position] != 0) {
                 position = (position + 1) & mask;
             }
-            slots[position] = slotOf(hashes[entry], entry);
+            slots[position] = slotOf(hash, entry, mask);
         }
-    }
-
-    private static long slotOf(int hash, int entry) {
-        return ((long) hash << 32) | (entry + 1);
     }
 
     /** Packs a few entries to learn their size. Values may grow as they are combined, so this goes on throughout. */
     private void weigh() {
         int stride = Math.ceilDiv(size, SAMPLED_ENTRIES);
-        long packed = 0;
+        long objectBytes = 0;
         for (int entry = size - 1; entry >= 0; entry -= stride) {
-            scales.reset();
-            scales.write(key(entry));
-            scales.write(value(entry));
-            packed += scales.bytes().size();
+            objectBytes += words[WORDS * entry + HIGH] == 0 ? weigh(key(entry)) : 0;
+            objectBytes += values != null ? weigh(value(entry)) : 0;
         }
-        long bytesPerEntry = BYTES_PER_ENTRY + UNPACKING_FACTOR * packed / Math.ceilDiv(size, stride);
-        capacity = Math.clamp(budgetBytes / bytesPerEntry, 1, MAX_ENTRIES);
+        capacity =
+                Math.clamp(budgetBytes / (BYTES_PER_ENTRY + objectBytes / Math.ceilDiv(size, stride)), 1, MAX_ENTRIES);
         nextWeighing = added + Math.max(4, added / 4);
+    }
+
+    private long weigh(@Nullable Object object) {
+        scales.reset();
+        scales.write(object);
+        return BYTES_PER_OBJECT + (long) UNPACKING_FACTOR * scales.bytes().size();
     }
 }

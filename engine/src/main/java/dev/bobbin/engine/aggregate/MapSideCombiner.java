@@ -19,6 +19,7 @@ public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullab
     private final PartitionedWriter out;
     private final KeySamples samples;
     private boolean combining = true;
+    private boolean tried;
 
     public MapSideCombiner(
             Reducer<V> reducer, PartitionedWriter out, KeySamples samples, Codecs codecs, long budgetBytes) {
@@ -28,13 +29,13 @@ public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullab
     }
 
     public void add(K key, V value) throws Exception {
-        int hash = Contents.hash(key);
         if (!combining) {
-            write(hash, key, value);
+            write(key, value);
             return;
         }
-        table.add(hash, key, value);
-        if (table.size() == TRIAL_ENTRIES || table.isFull()) {
+        table.add(key, value);
+        if ((!tried && table.size() >= TRIAL_ENTRIES) || table.isFull()) {
+            tried = true;
             combining = (table.added() - table.size()) * WORTHWHILE >= table.added();
             if (!combining || table.isFull()) {
                 flush();
@@ -42,14 +43,16 @@ public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullab
         }
     }
 
-    public void flush() throws IOException {
+    public void flush() throws Exception {
+        table.settle();
         for (int entry = 0; entry < table.size(); entry++) {
-            write(table.hash(entry), table.key(entry), table.value(entry));
+            write(table.key(entry), table.value(entry));
         }
         table.clear();
     }
 
-    private void write(int hash, K key, V value) throws IOException {
+    private void write(K key, V value) throws IOException {
+        int hash = Contents.hash(key);
         samples.offer(key, hash);
         out.write(hash, key, value);
     }

@@ -1,12 +1,21 @@
 package dev.bobbin.engine.codec;
 
 import dev.bobbin.engine.TaskAbort;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import org.apache.fory.Fory;
 import org.apache.fory.ThreadSafeFory;
+import org.apache.fory.context.ReadContext;
 import org.apache.fory.logging.LoggerFactory;
+import org.apache.fory.resolver.TypeResolver;
+import org.apache.fory.serializer.collection.CollectionSerializer;
 
 /** Takes the values that have no direct form. It is slow to load, so it is made at the first of them. */
 final class ObjectCodec {
+    /** Fory keeps an array of this length for each thread. */
+    private static final int MAX_DEPTH = 100_000;
+
     private final ThreadSafeFory fory;
 
     ObjectCodec(ClassLoader loader) {
@@ -19,10 +28,11 @@ final class ObjectCodec {
                 .withRefTracking(true)
                 .requireClassRegistration(false)
                 .withJdkClassSerializableCheck(false)
-                .withMaxDepth(Integer.MAX_VALUE)
+                .withMaxDepth(MAX_DEPTH)
                 .withMaxGraphMemoryBytes(Long.MAX_VALUE)
                 .withMaxUnbackedContainerItems(Integer.MAX_VALUE)
                 .buildThreadLocalFory();
+        fory.registerSerializer(List.of().getClass(), NullableImmutableLists::new);
     }
 
     byte[] encode(Object value) {
@@ -38,5 +48,25 @@ final class ObjectCodec {
 
     Object decode(byte[] bytes) {
         return fory.deserialize(bytes);
+    }
+
+    /** Fory rebuilds these with {@code List.of}, which refuses the nulls that {@code Stream.toList} allows. */
+    @SuppressWarnings({"unchecked", "rawtypes"}) // As in the class that it extends.
+    private static final class NullableImmutableLists extends CollectionSerializer<Collection> {
+        NullableImmutableLists(TypeResolver resolver) {
+            super(resolver, (Class) List.of().getClass(), true);
+        }
+
+        @Override
+        public Collection newCollection(ReadContext context, boolean elementsTakeBytes) {
+            int size = readCollectionSize(context, context.getBuffer(), elementsTakeBytes);
+            setNumElements(size);
+            return new ArrayList<>(size);
+        }
+
+        @Override
+        public Collection onCollectionRead(Collection elements) {
+            return elements.stream().toList();
+        }
     }
 }

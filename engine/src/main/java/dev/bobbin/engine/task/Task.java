@@ -69,7 +69,7 @@ final class Task implements TaskScope {
         ToDriver report;
         try {
             byte[] result = ScopedValue.where(CurrentTask.CONTEXT, this)
-                    .call(() -> stage.code().run(this));
+                    .call(() -> stage.code().forOneTask().run(this));
             if (result.length > maxResultBytes()) {
                 throw TaskAbort.resultTooLarge("Its result", result.length, maxResultBytes());
             }

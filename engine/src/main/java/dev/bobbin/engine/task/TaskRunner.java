@@ -34,6 +34,7 @@ public final class TaskRunner implements AutoCloseable {
 
     private final Workshop workshop;
     private final int slots;
+    private final DecodedCode.Cache code;
     private final Consumer<ToDriver> driver;
     private final Map<Integer, DefinedStage> stages = new HashMap<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -47,6 +48,7 @@ public final class TaskRunner implements AutoCloseable {
     public TaskRunner(Workshop workshop, Consumer<ToDriver> driver) {
         this.workshop = workshop;
         this.slots = workshop.slots();
+        this.code = new DecodedCode.Cache(workshop.environment().loader());
         this.driver = driver;
     }
 
@@ -55,9 +57,7 @@ public final class TaskRunner implements AutoCloseable {
         switch (message) {
             case Welcome _ -> throw new IllegalStateException("An executor is welcomed only once");
             case DefineStage stage ->
-                stages.put(
-                        stage.stage(),
-                        new DefinedStage(stage, workshop.environment().loader()));
+                stages.put(stage.stage(), new DefinedStage(code.of(stage.code()), stage.inputs()));
             case RunTask launch ->
                 enqueue(new Task(launch, requireNonNull(stages.get(launch.stage())), workshop, driver));
             case RecallTasks(int count) -> recall(count);

@@ -1,0 +1,146 @@
+package dev.bobbin.endtoend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bobbin.common.Scratch;
+import dev.bobbin.programs.Survey;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/** The built {@code bobbin} command, run as a user would run it. */
+final class Cli {
+    static final Path INSTALLATION = Path.of("target/bobbin").toAbsolutePath();
+    static final Path WORD_COUNT = INSTALLATION.resolve("examples/WordCount.java");
+    /** Short, since a container's paths grow long. */
+    static final Path WORK = createWork();
+    /** The client's temporary directory, which every run must leave empty. */
+    static final Path TEMPORARY = WORK.resolve("tmp");
+    /** The test programs. */
+    static final Path PROGRAMS = WORK.resolve("the programs.jar");
+
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    record Result(int exitCode, String stdout, String stderr) {
+        Result succeeded() {
+            assertThat(exitCode).as("exit code, with stderr:%n%s", stderr).isZero();
+            return this;
+        }
+    }
+
+    /** A command under way. */
+    record Run(Process process, Path stdout, Path stderr) {
+        void awaitOutput(Path stream, String text) {
+            await().atMost(PATIENCE)
+                    .pollInterval(Duration.ofMillis(20))
+                    .untilAsserted(() -> assertThat(stream).content(UTF_8).contains(text));
+        }
+
+        Result result() {
+            try {
+                if (!process.waitFor(PATIENCE)) {
+                    process.destroyForcibly();
+                    throw new AssertionError("It did not end. Its stderr:\n" + Files.readString(stderr));
+                }
+                // The JVM announces the option that gives it the test's temporary directory.
+                return new Result(
+                        process.exitValue(),
+                        Files.readString(stdout),
+                        Files.readString(stderr).replaceAll("(?m)^(NOTE: )?Picked up .*\n", ""));
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    static {
+        try {
+            Files.createDirectory(TEMPORARY);
+            packPrograms();
+            // Now, or the first job would start the training in the background.
+            new Cli().run("warm-up").succeeded();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private final Map<String, String> environment = new HashMap<>(Map.of(
+            "BOBBIN_CACHE_DIR",
+            WORK.resolve("cache").toString(),
+            "JAVA_HOME",
+            System.getProperty("java.home"),
+            "JDK_JAVA_OPTIONS",
+            "-Djava.io.tmpdir=" + TEMPORARY));
+
+    Cli with(String variable, String value) {
+        environment.put(variable, value);
+        return this;
+    }
+
+    /** Each word may be text, a path, or a list of those. */
+    Run start(Object... words) {
+        try {
+            var command =
+                    new ArrayList<>(List.of(INSTALLATION.resolve("bin/bobbin").toString()));
+            for (var word : words) {
+                (word instanceof List<?> list ? list : List.of(word)).forEach(part -> command.add(part.toString()));
+            }
+            var stdout = Files.createTempFile(WORK, "stdout", "");
+            var stderr = Files.createTempFile(WORK, "stderr", "");
+            var builder =
+                    new ProcessBuilder(command).redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
+            builder.environment().keySet().removeAll(List.of("HADOOP_CONF_DIR", "YARN_CONF_DIR"));
+            builder.environment().putAll(environment);
+            return new Run(builder.start(), stdout, stderr);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Result run(Object... words) {
+        return start(words).result();
+    }
+
+    static List<Object> program(Class<?> main) {
+        return List.of("--class", main.getName(), PROGRAMS);
+    }
+
+    private static Path createWork() {
+        try {
+            var work = Files.createTempDirectory("bobbin-test").toRealPath();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                SharedCluster.stopIfStarted();
+                Scratch.delete(work);
+            }));
+            return work;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void packPrograms() throws IOException {
+        var manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, Survey.class.getName());
+        var classes = Path.of("target/test-classes");
+        try (var jar = new JarOutputStream(Files.newOutputStream(PROGRAMS), manifest);
+                var files = Files.list(classes.resolve("dev/bobbin/programs"))) {
+            for (var file : files.toList()) {
+                jar.putNextEntry(new JarEntry(classes.relativize(file).toString()));
+                Files.copy(file, jar);
+            }
+        }
+    }
+}

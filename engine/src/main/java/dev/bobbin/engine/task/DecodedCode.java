@@ -1,0 +1,59 @@
+package dev.bobbin.engine.task;
+
+import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.engine.plan.StageCode;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A stage's code, which is decoded once if nothing in it can change, and else anew for each task. */
+final class DecodedCode {
+    /** A program that runs jobs in a loop sends the same few pieces of code again and again. */
+    static final class Cache {
+        private static final int ENTRIES = 32;
+        private static final int LARGEST_BYTES = 16 << 10;
+
+        private final ClassLoader loader;
+        /** Least recently used first. */
+        private final SequencedMap<ByteBuffer, DecodedCode> recent = new LinkedHashMap<>(ENTRIES, 1, true);
+
+        Cache(ClassLoader loader) {
+            this.loader = loader;
+        }
+
+        DecodedCode of(byte[] bytes) {
+            if (bytes.length > LARGEST_BYTES) {
+                return new DecodedCode(bytes, loader);
+            }
+            var code = recent.computeIfAbsent(ByteBuffer.wrap(bytes), _ -> new DecodedCode(bytes, loader));
+            if (recent.size() > ENTRIES) {
+                recent.pollFirstEntry();
+            }
+            return code;
+        }
+    }
+
+    private final byte[] bytes;
+    private final ClassLoader loader;
+    private volatile @Nullable StageCode shared;
+    private volatile boolean mutable;
+
+    private DecodedCode(byte[] bytes, ClassLoader loader) {
+        this.bytes = bytes;
+        this.loader = loader;
+    }
+
+    StageCode forOneTask() throws IOException, ClassNotFoundException {
+        var code = shared;
+        if (code == null) {
+            code = (StageCode) Closures.read(bytes, loader);
+            mutable = mutable || !Closures.isDeeplyImmutable(code);
+            if (!mutable) {
+                shared = code;
+            }
+        }
+        return code;
+    }
+}
