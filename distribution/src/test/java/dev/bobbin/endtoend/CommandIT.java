@@ -99,6 +99,27 @@ class CommandIT {
     }
 
     @Test
+    void aMiniClusterKeepsItsFilesThroughARestartAndNothingElse() {
+        var cluster = directory.resolve("cluster");
+        try {
+            cli.run("minicluster", "start", cluster, "--nodes", 1).succeeded();
+            cli.run("minicluster", "dfs", cluster, "-put", Cli.WORD_COUNT, "kept")
+                    .succeeded();
+            assertRefused(1, "already running", "minicluster", "start", cluster);
+            cli.run("minicluster", "stop", cluster).succeeded();
+            assertThat(cluster.resolve("yarn")).doesNotExist();
+
+            cli.run("minicluster", "start", cluster, "--nodes", 1).succeeded();
+            assertThat(Cli.WORD_COUNT)
+                    .hasContent(cli.run("minicluster", "dfs", cluster, "-cat", "kept")
+                            .succeeded()
+                            .stdout());
+        } finally {
+            cli.run("minicluster", "stop", cluster);
+        }
+    }
+
+    @Test
     void theClassPathIsEnoughToCompileAgainst() {
         var classPath = cli.run("classpath").succeeded().stdout().strip();
 

@@ -14,7 +14,9 @@ public final class Survey {
     public static void main(String[] args) {
         try (var bobbin = Bobbin.start()) {
             var executors = new TreeMap<String, String>();
-            while (executors.size() < Integer.parseInt(args[0])) {
+            // One more job once all are there, which fills every core of each.
+            for (boolean allThere = false; !allThere; ) {
+                allThere = executors.size() >= Integer.parseInt(args[0]);
                 bobbin.parallelize(Collections.nCopies(8, 0), 8)
                         .mapToPair(_ -> {
                             Thread.sleep(20);

@@ -100,7 +100,7 @@ final class Planner {
         return new BobbinException(
                 """
                 The function given to %s cannot be sent to the executors: %s
-                Copy what it needs into a local variable, make the method or field static, or create the object inside the function.""".formatted(site, cause.getMessage()),
+                Capture only the values that it needs, in local variables; or make the class Serializable; or create the object inside the function.""".formatted(site, cause.getMessage()),
                 cause instanceof Closures.UnserializableException ? null : cause);
     }
 

@@ -1,6 +1,7 @@
 package dev.bobbin.driver;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.common.Console;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
@@ -27,6 +28,9 @@ final class Policies {
                                     master instanceof Master.Yarn
                                             ? "raise --executor-cores"
                                             : "give the master URL more cores"));
+        }
+        if (settings.isGiven(Keys.POOL_FILE) && !settings.get(Keys.FAIR)) {
+            Console.say("The pool file has no effect unless " + Keys.FAIR.key() + " is FAIR.");
         }
         boolean local = master instanceof Master.Local;
         var wait = settings.get(Keys.LOCALITY_WAIT);

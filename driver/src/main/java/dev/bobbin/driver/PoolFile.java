@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,11 @@ final class PoolFile {
         } catch (SAXParseException e) {
             throw unusable(location, "line " + e.getLineNumber() + " is not valid XML: " + e.getMessage(), e);
         } catch (NoSuchFileException e) {
-            throw unusable(location, "it does not exist. Correct " + Keys.POOL_FILE.key() + ".", e);
+            throw unusable(
+                    location,
+                    "it does not exist where the driver runs. Correct " + Keys.POOL_FILE.key()
+                            + "; in cluster mode, give a Hadoop URI or put " + RESOURCE + " in the jar.",
+                    e);
         } catch (IOException | SAXException | ParserConfigurationException | IllegalArgumentException e) {
             throw unusable(location, e.getMessage(), e);
         }
@@ -68,6 +73,14 @@ final class PoolFile {
             if (name.isEmpty() || pools.containsKey(name)) {
                 throw new IllegalArgumentException(
                         "pool " + (i + 1) + " needs a name attribute that no other pool has.");
+            }
+            for (var child = pool.getFirstChild(); child != null; child = child.getNextSibling()) {
+                if (child instanceof Element unknown
+                        && !List.of("schedulingMode", "weight", "minShare").contains(unknown.getTagName())) {
+                    throw new IllegalArgumentException(
+                            "pool %s has <%s>, but only schedulingMode, weight and minShare are known."
+                                    .formatted(name, unknown.getTagName()));
+                }
             }
             var mode = field(pool, "schedulingMode", "FIFO", "(?i)FIFO|FAIR", "FIFO or FAIR");
             var weight = field(pool, "weight", "1", "0*[1-9]\\d{0,8}", "a whole number from 1");

@@ -63,6 +63,8 @@ class PoolFileTest {
                 .hasMessageContaining("weight of pool reports is 'heavy'");
         assertThatThrownBy(() -> read(POOLS.replace("</weight>", "").getBytes(UTF_8)))
                 .hasMessageContaining("line 8 is not valid XML");
+        assertThatThrownBy(() -> read(POOLS.replace("weight", "wieght").getBytes(UTF_8)))
+                .hasMessageContaining("pool reports has <wieght>");
         assertThatThrownBy(() -> read(POOLS.replace("default", "reports").getBytes(UTF_8)))
                 .hasMessageContaining("no other pool has");
     }

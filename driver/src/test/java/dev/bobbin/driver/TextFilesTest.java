@@ -54,7 +54,7 @@ class TextFilesTest {
     @Test
     void aMissingFileIsNamed() {
         assertThatThrownBy(() -> bobbin.textFile(directory + "/absent").count())
-                .hasMessageContaining("there is no file at file:" + directory + "/absent");
+                .hasMessageContaining("There is no file at file:" + directory + "/absent");
     }
 
     @Test

@@ -34,19 +34,20 @@ final class MiniCluster implements AutoCloseable {
 
     private final Path directory;
     private final Map<String, String> settings;
-    private final MiniDFSCluster hdfs;
+
     private final MiniYARNCluster yarn;
 
-    private MiniCluster(Path directory, Map<String, String> settings, MiniDFSCluster hdfs, MiniYARNCluster yarn) {
+    private MiniCluster(Path directory, Map<String, String> settings, MiniYARNCluster yarn) {
         this.directory = directory;
         this.settings = settings;
-        this.hdfs = hdfs;
+
         this.yarn = yarn;
     }
 
     static MiniCluster start(Path directory, int nodes, Map<String, String> given) throws Exception {
         var settings = new TreeMap<>(DEFAULTS);
         settings.putAll(given);
+        deleteNodes(directory);
         // Where MiniYARNCluster puts its directories.
         System.setProperty("test.build.data", directory.resolve("yarn").toString());
         System.setProperty(
@@ -70,7 +71,7 @@ final class MiniCluster implements AutoCloseable {
         if (!yarn.waitForNodeManagersToConnect(60_000)) {
             throw new IOException("The NodeManagers did not reach the ResourceManager");
         }
-        return new MiniCluster(directory, settings, hdfs, yarn);
+        return new MiniCluster(directory, settings, yarn);
     }
 
     /** Makes {@code conf} appear, all at once, which is the sign that the cluster is ready. */
@@ -85,13 +86,17 @@ final class MiniCluster implements AutoCloseable {
         Files.move(draft, directory.resolve("conf"), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Only HDFS has anything to save. Stopping YARN in order would take several seconds. */
+    /** HDFS logs each change as it happens, so nothing needs saving. An orderly stop would take several seconds. */
     @Override
     public void close() {
         ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-        hdfs.shutdown();
-        org.apache.hadoop.fs.FileUtil.fullyDelete(directory.resolve("yarn").toFile(), true);
+        deleteNodes(directory);
         Runtime.getRuntime().halt(0);
+    }
+
+    /** Each node has a copy of every runtime, and a new start would not use them. */
+    private static void deleteNodes(Path directory) {
+        org.apache.hadoop.fs.FileUtil.fullyDelete(directory.resolve("yarn").toFile(), true);
     }
 
     private static void write(Configuration configuration, Path file) throws IOException {

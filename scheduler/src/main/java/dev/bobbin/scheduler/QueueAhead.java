@@ -2,10 +2,10 @@ package dev.bobbin.scheduler;
 
 import dev.bobbin.scheduler.Command.Recall;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
-import java.util.Set;
 
 /**
  * Hides the round trip between short tasks by queueing some at each executor, and takes them back when they would be
@@ -19,7 +19,7 @@ final class QueueAhead {
 
     private final Roster roster;
     private final Outbox outbox;
-    private final Set<Worker> changed = new LinkedHashSet<>();
+    private List<Worker> changed = new ArrayList<>();
     /** Between rounds, exactly the workers that have queued tasks and no unanswered recall. */
     private final SequencedSet<Worker> recallable = new LinkedHashSet<>();
 
@@ -31,13 +31,17 @@ final class QueueAhead {
     }
 
     void changed(Worker worker) {
-        changed.add(worker);
+        if (!worker.changed) {
+            worker.changed = true;
+            changed.add(worker);
+        }
     }
 
     /** The workers whose queues may need topping up. Each is to be tracked afterwards. */
     List<Worker> takeCandidates() {
-        var candidates = List.copyOf(changed);
-        changed.clear();
+        var candidates = changed;
+        changed = new ArrayList<>();
+        candidates.forEach(worker -> worker.changed = false);
         return candidates;
     }
 

@@ -1,8 +1,9 @@
 package dev.bobbin.scheduler;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -14,8 +15,8 @@ final class Worker {
     final int slots;
 
     // The executor starts tasks in launch order, so the oldest `slots` unfinished ones are those that run.
-    final SequencedSet<Attempt> running = new LinkedHashSet<>();
-    final SequencedSet<Attempt> queued = new LinkedHashSet<>();
+    final Deque<Attempt> running = new ArrayDeque<>(1);
+    final Deque<Attempt> queued = new ArrayDeque<>(1);
     /** Exactly the stages that have current output here. */
     final Set<Stage> outputs = new LinkedHashSet<>();
 
@@ -24,6 +25,9 @@ final class Worker {
     boolean usable;
     /** Whether it is in {@link WorkerOffers}. */
     boolean offered;
+
+    /** Whether it is among the changed ones in {@link QueueAhead}. */
+    boolean changed;
 
     boolean recalling;
     long idleSince;
@@ -50,7 +54,10 @@ final class Worker {
     }
 
     void remove(Attempt attempt, long now) {
-        if (!running.remove(attempt)) {
+        if (queued.peekLast() == attempt) {
+            // Recalls and kills take the latest first, so this spares them a search.
+            queued.removeLast();
+        } else if (!running.remove(attempt)) {
             queued.remove(attempt);
         } else if (!queued.isEmpty()) {
             start(queued.removeFirst(), now);

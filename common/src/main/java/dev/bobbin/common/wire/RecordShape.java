@@ -6,6 +6,8 @@ import dev.bobbin.BobbinException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of one class apart and puts them together. */
@@ -61,6 +63,14 @@ public final class RecordShape {
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    public List<@Nullable Object> components(Object record) {
+        var components = new ArrayList<@Nullable Object>(fields.length);
+        for (int i = 0; i < fields.length; i++) {
+            components.add(get(record, i));
+        }
+        return components;
     }
 
     public Object make(@Nullable Object[] components) {

@@ -54,6 +54,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
 
 /** Translates between the scheduler and the executors. Owned by the event loop. */
@@ -62,7 +63,7 @@ final class Dispatcher {
     private final Jobs jobs;
     private final Map<Integer, Peer> peers = new HashMap<>();
     /** What this turn of the loop has for each executor. */
-    private final Map<Integer, List<ToExecutor>> batches = new LinkedHashMap<>();
+    private final SequencedMap<Integer, List<ToExecutor>> batches = new LinkedHashMap<>();
 
     Dispatcher(Backend backend, Jobs jobs) {
         this.backend = backend;
@@ -126,8 +127,10 @@ final class Dispatcher {
     }
 
     void flush() {
-        batches.forEach(backend::send);
-        batches.clear();
+        // Not clear(), which costs as much as the map was ever large.
+        for (var batch = batches.pollFirstEntry(); batch != null; batch = batches.pollFirstEntry()) {
+            backend.send(batch.getKey(), batch.getValue());
+        }
     }
 
     private void send(int executor, ToExecutor message) {

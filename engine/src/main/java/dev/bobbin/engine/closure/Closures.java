@@ -1,6 +1,8 @@
 package dev.bobbin.engine.closure;
 
+import dev.bobbin.Bobbin;
 import dev.bobbin.BobbinException;
+import dev.bobbin.Rdd;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,8 +26,10 @@ public final class Closures {
 
     public static void write(Object root, OutputStream out) throws IOException {
         serialize(root, out, culprit -> {
-            throw new UnserializableException("%s is not Serializable. It is reached through:%s"
-                    .formatted(culprit.getClass().getName(), ObjectGraph.pathTo(culprit, root)));
+            var problem = culprit instanceof Rdd || culprit instanceof Bobbin
+                    ? "A dataset or a Bobbin can be used only on the driver, and not inside a task"
+                    : culprit.getClass().getName() + " is not Serializable";
+            throw new UnserializableException(problem + ". It is reached through:" + ObjectGraph.pathTo(culprit, root));
         });
     }
 
@@ -88,8 +92,8 @@ public final class Closures {
                 if (object instanceof Serializable) {
                     return object;
                 }
-                var lambda = PortableLambda.of(object);
-                return lambda != null ? lambda : substitute.forUnserializable(object);
+                Object standIn = object.getClass().isHidden() ? PortableLambda.of(object) : PlainData.of(object);
+                return standIn != null ? standIn : substitute.forUnserializable(object);
             }
         };
         stream.writeObject(root);

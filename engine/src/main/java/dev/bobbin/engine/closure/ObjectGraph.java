@@ -152,9 +152,11 @@ final class ObjectGraph {
         if (field == null) {
             return "an element of " + nameOf(owner);
         }
-        return owner.isHidden()
-                ? "a variable captured by a " + nameOf(owner)
-                : "field " + field.getName() + " of " + nameOf(owner);
+        if (!owner.isHidden()) {
+            return "field " + field.getName() + " of " + nameOf(owner);
+        }
+        return (field.getType() == owner.getNestHost() ? "`this`, or a variable," : "a variable") + " captured by a "
+                + nameOf(owner);
     }
 
     private static String nameOf(Class<?> type) {

@@ -9,7 +9,6 @@ import java.lang.classfile.CodeModel;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -64,14 +63,7 @@ enum KeyKind {
             case MAP -> ((Map<?, ?>) key).entrySet();
             case ENTRY -> Arrays.asList(((Map.Entry<?, ?>) key).getKey(), ((Map.Entry<?, ?>) key).getValue());
             case OPTIONAL -> ((Optional<?>) key).stream().toList();
-            case RECORD -> {
-                var shape = RecordShape.of(key.getClass());
-                var components = new ArrayList<@Nullable Object>(shape.size());
-                for (int i = 0; i < shape.size(); i++) {
-                    components.add(shape.get(key, i));
-                }
-                yield components;
-            }
+            case RECORD -> RecordShape.of(key.getClass()).components(key);
         };
     }
 

@@ -2,7 +2,6 @@ package dev.bobbin.engine.file;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.engine.Environment;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,9 +57,10 @@ public final class TextInput {
         var system = pattern.getFileSystem(configuration);
         var matches = system.globStatus(pattern);
         if (matches == null || matches.length == 0) {
-            throw new FileNotFoundException(
-                    "there is no file at " + system.makeQualified(pattern) + ". A path without a scheme is on "
-                            + FileSystem.getDefaultUri(configuration) + "; file:///... names a local one.");
+            var hint = pattern.toUri().getScheme() == null && !(system instanceof LocalFileSystem)
+                    ? " To read a local file, write file:///path."
+                    : "";
+            throw new BobbinException("There is no file at " + system.makeQualified(pattern) + "." + hint);
         }
         for (var match : matches) {
             // A file that is asked for by its full name is read even if it is hidden.

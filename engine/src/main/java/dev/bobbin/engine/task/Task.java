@@ -205,7 +205,8 @@ final class Task implements TaskScope {
             summary = summary.substring(0, LONGEST_SUMMARY) + "...";
         }
         if (thrown instanceof OutOfMemoryError) {
-            summary += ". Raise --executor-memory (in local mode, --driver-memory), or use more partitions.";
+            summary +=
+                    ". Raise --executor-memory (under local, --driver-memory; under local-cluster, the URL's last number), or use more partitions.";
         }
         return new Threw(id(), summary, Closures.writeException(thrown), !(thrown instanceof TaskAbort));
     }

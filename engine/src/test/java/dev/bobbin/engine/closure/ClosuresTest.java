@@ -53,6 +53,25 @@ class ClosuresTest {
     }
 
     @Test
+    void plainRecordsAndAProgramWithoutFieldsMayBeCaptured() throws Exception {
+        var program = new Compact();
+        var people = PEOPLE;
+
+        assertThat(copy((Mapper<Integer, Integer>)
+                                index -> program.twice(people.get(index).age()))
+                        .apply(1))
+                .isEqualTo(14);
+    }
+
+    static final class Compact {
+        void main() {}
+
+        int twice(int number) {
+            return 2 * number;
+        }
+    }
+
+    @Test
     void theCulpritIsNamedWithThePathToIt() {
         var holder = new Holder();
         Mapper<Integer, Integer> function = number -> number + holder.things.size();
