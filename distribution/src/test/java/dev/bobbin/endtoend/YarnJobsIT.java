@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.programs.Echo;
 import dev.bobbin.programs.Resilience;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,6 +64,24 @@ class YarnJobsIT {
                 .containsExactlyInAnyOrderElementsOf(expected.entrySet().stream()
                         .map(count -> "(" + count.getKey() + "," + count.getValue() + ")")
                         .toList());
+    }
+
+    @Test
+    void containersActAsTheSubmitterAndNotAsTheNodeManager() throws IOException {
+        var hdfs = SharedCluster.hdfs();
+        var home = new org.apache.hadoop.fs.Path("/user/alice");
+        hdfs.copyFromLocalFile(
+                new org.apache.hadoop.fs.Path(Cli.WORD_COUNT.toUri()), new org.apache.hadoop.fs.Path(home, "text"));
+        hdfs.setOwner(home, "alice", "users");
+
+        SharedCluster.cli()
+                .with("HADOOP_USER_NAME", "alice")
+                .run(SharedCluster.Mode.CLUSTER.submit(), Cli.WORD_COUNT, "text", "counts")
+                .succeeded();
+
+        assertThat(hdfs.listStatus(new org.apache.hadoop.fs.Path(home, "counts")))
+                .isNotEmpty()
+                .allMatch(file -> file.getOwner().equals("alice"));
     }
 
     /** The extra jar is sent over the driver's connection if it is small, and staged if it is large. */

@@ -100,7 +100,7 @@ class Dataset<T extends @Nullable Object> implements Rdd<T> {
     @Override
     public void saveAsTextFile(String directory) {
         var site = CallSite.of("saveAsTextFile");
-        TextOutput.<T>save(directory, driver.environment(), writer -> driver.run(site, lineage, writer, false));
+        TextOutput.<T>save(directory, driver.environment(), writer -> driver.run(site, lineage, writer, false).length);
     }
 
     final Lineage then(String operation, Step<T, ?> step) {

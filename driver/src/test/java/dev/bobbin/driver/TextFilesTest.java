@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.Bobbin;
 import dev.bobbin.Pair;
+import dev.bobbin.common.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,6 +71,24 @@ class TextFilesTest {
         assertThatThrownBy(() -> bobbin.parallelize(List.of(1)).saveAsTextFile(output.toString()))
                 .hasMessageContaining("already exists");
         assertThat(output.resolve("part-00002")).hasContent("(b,1)");
+    }
+
+    @Test
+    void aSaveWhoseFilesDoNotReachTheDriverFails() {
+        var pending = directory.resolve("out/_temporary/0").toString();
+        try (var single = Bobbin.start(Map.of("bobbin.master", "local"))) {
+            // To the driver, this is just as if the first task had written to another node's disk.
+            var dataset = single.parallelize(List.of(0, 1), 2).map(n -> {
+                try (var committed = Files.newDirectoryStream(Path.of(pending), "task_*")) {
+                    committed.forEach(Scratch::delete);
+                }
+                return n;
+            });
+
+            assertThatThrownBy(() -> dataset.saveAsTextFile(directory + "/out"))
+                    .hasMessageContaining("only 1 of the 2 files");
+        }
+        assertThat(directory).isEmptyDirectory();
     }
 
     @RepeatedTest(5)

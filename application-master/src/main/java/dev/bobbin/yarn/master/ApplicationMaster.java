@@ -65,6 +65,7 @@ public final class ApplicationMaster {
                 var listener = Listener.open(host, secret);
                 var relay = new OutputRelay(settings);
                 listener.handle(Role.ATTACHED_CLIENT, relay);
+                negotiator.post(relay::registered);
                 listener.handle(Role.DRIVER, socket -> new DriverLink(socket, settings).serve(negotiator));
                 var order = new HostedProgram.Order(
                         program,

@@ -47,19 +47,17 @@ public final class ContainerExits {
             return diagnostics;
         }
         int status = Integer.parseInt(exit.group(1));
-        return status == ContainerImage.UNUSABLE_JAVA
-                ? lastLineOfStderr(diagnostics)
-                : "The ApplicationMaster was lost: " + withStderr(status, diagnostics);
-    }
-
-    /** What {@code bin/launch} had to say, without the shell's own complaint before it. */
-    static String lastLineOfStderr(String diagnostics) {
-        return stderrIn(diagnostics)
-                .map(tail -> tail.substring(tail.lastIndexOf('\n') + 1))
-                .orElse(diagnostics);
+        return (status == ContainerImage.UNUSABLE_JAVA ? "" : "The ApplicationMaster was lost: ")
+                + withStderr(status, diagnostics);
     }
 
     private static String withStderr(int status, String diagnostics) {
+        if (status == ContainerImage.UNUSABLE_JAVA) {
+            // What bin/launch had to say, without the shell's own complaint before it.
+            return stderrIn(diagnostics)
+                    .map(tail -> tail.substring(tail.lastIndexOf('\n') + 1))
+                    .orElse(diagnostics);
+        }
         return ExitCodes.explain(status)
                 + stderrIn(diagnostics)
                         .map(tail -> ". Its stderr ends:\n" + tail)

@@ -102,17 +102,12 @@ final class ExecutorPool implements ExecutorSupply {
     /** Returns whether the container was one of this pool's. */
     boolean completed(String container, int status, String diagnostics) {
         var ended = ledger.remove(container);
-        ended.ifPresent(executor -> {
-            if (status == ContainerImage.UNUSABLE_JAVA) {
-                fail(ContainerExits.lastLineOfStderr(diagnostics));
-            } else {
-                events.ended(ContainerExits.describe(executor.id(), executor.host(), status, diagnostics));
-            }
-        });
+        ended.ifPresent(
+                executor -> events.ended(ContainerExits.describe(executor.id(), executor.host(), status, diagnostics)));
         return ended.isPresent();
     }
 
-    void fail(String reason) {
+    private void fail(String reason) {
         ledger.setDemand(Demand.NONE);
         events.failed(reason);
     }

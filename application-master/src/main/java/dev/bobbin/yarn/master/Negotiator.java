@@ -85,6 +85,7 @@ public final class Negotiator {
         }
     }
 
+    /** Runs something on the negotiator's thread, once it has registered. */
     void post(Runnable change) {
         mailbox.put(change);
     }

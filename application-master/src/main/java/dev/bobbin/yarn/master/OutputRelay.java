@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class OutputRelay implements Listener.Handler {
     private static final int CHUNK_BYTES = 1 << 20;
     private static final Duration POLL = Duration.ofMillis(20);
-    /** How long after the start a client may take to attach, if the program has ended meanwhile. */
+    /** How long after the registration a client may take to attach, if the program has ended meanwhile. */
     private static final Duration ATTACH_PATIENCE = Duration.ofSeconds(10);
 
     private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(5);
 
     private final Duration timeout;
     private final Path logs = Path.of(requireNonNull(System.getProperty("bobbin.logs")));
-    private final long attachDeadline = System.nanoTime() + ATTACH_PATIENCE.toNanos();
+    private final CompletableFuture<Long> attachDeadline = new CompletableFuture<>();
     private final CountDownLatch attached = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
     private final CountDownLatch delivered = new CountDownLatch(1);
@@ -46,11 +46,16 @@ final class OutputRelay implements Listener.Handler {
         timeout = settings.get(Keys.NETWORK_TIMEOUT);
     }
 
+    /** Only from now on can a client find this master. */
+    void registered() {
+        attachDeadline.complete(System.nanoTime() + ATTACH_PATIENCE.toNanos());
+    }
+
     /** Returns the outcome once the client has it and all the output, or is not going to. */
     Outcome deliver(Outcome ending) throws InterruptedException {
         outcome = ending;
         ended.countDown();
-        if (attached.await(attachDeadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        if (attached.await(attachDeadline.join() - System.nanoTime(), TimeUnit.NANOSECONDS)) {
             delivered.await();
         } else {
             cleanedUp.complete(false);

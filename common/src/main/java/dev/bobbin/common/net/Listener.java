@@ -33,9 +33,14 @@ public final class Listener implements AutoCloseable {
         this.endpoint = endpoint;
     }
 
-    /** Listens on a free port of the address that {@code host} names, and on no other address. */
+    /**
+     * Listens on a free port of the address that {@code host} names. Debian maps a machine's own name to loopback, though
+     * its peers do not, so for such a name it listens on every address.
+     */
     public static Listener open(String host, Secret secret) throws IOException {
-        var server = new ServerSocket(0, BACKLOG, InetAddress.getByName(host));
+        var address = InetAddress.getByName(host);
+        boolean onlyLocallyLoopback = address.isLoopbackAddress() && !host.matches("localhost(\\..*)?|[\\d.:]+");
+        var server = new ServerSocket(0, BACKLOG, onlyLocallyLoopback ? null : address);
         var listener = new Listener(server, new Endpoint(host, server.getLocalPort(), secret));
         Threads.startVirtual("listener", listener::acceptAll);
         return listener;

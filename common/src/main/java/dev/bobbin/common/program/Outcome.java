@@ -2,6 +2,7 @@ package dev.bobbin.common.program;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.regex.Pattern;
 
 /** How a program ended. The client's exit code and YARN's final status both come from this. */
 public record Outcome(Kind kind, int exitCode, String reason) {
@@ -19,6 +20,12 @@ public record Outcome(Kind kind, int exitCode, String reason) {
 
     public static Outcome ofExitCode(int code) {
         return code == 0 ? SUCCESS : new Outcome(Kind.FAILED, code, "The program exited with status " + code + ".");
+    }
+
+    /** The failure that has this reason, with the exit code that {@link #ofExitCode} put into it, if it did. */
+    public static Outcome ofReason(String reason) {
+        var exit = Pattern.compile("The program exited with status (\\d+)\\.").matcher(reason);
+        return exit.matches() ? ofExitCode(Integer.parseInt(exit.group(1))) : failure(reason);
     }
 
     public static Outcome ofException(Throwable thrown) {

@@ -3,7 +3,6 @@ package dev.bobbin.driver.backend;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
-import dev.bobbin.common.Console;
 import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.cluster.ExecutorExit;
@@ -47,8 +46,8 @@ public final class CoarseGrainedBackend implements Backend {
     // Guarded by `this`. A registration and the news of that executor's end may come in either order.
     private final BitSet registered = new BitSet();
     private final BitSet gone = new BitSet();
-    private int failedStartsInARow;
-    private String lastFailedStart = "";
+    private final FailedStarts failedStarts;
+    private Demand demand = Demand.NONE;
 
     private volatile @Nullable Listener listener;
     private volatile @Nullable ExecutorSupply supply;
@@ -57,6 +56,7 @@ public final class CoarseGrainedBackend implements Backend {
         this.settings = settings;
         this.manager = manager;
         this.jars = jars;
+        this.failedStarts = new FailedStarts(settings);
     }
 
     @Override
@@ -82,8 +82,9 @@ public final class CoarseGrainedBackend implements Backend {
     }
 
     @Override
-    public void request(Demand demand) {
-        supply().request(demand);
+    public synchronized void request(Demand wanted) {
+        demand = wanted;
+        supply().request(failedStarts.withoutBadHosts(wanted));
     }
 
     @Override
@@ -107,6 +108,10 @@ public final class CoarseGrainedBackend implements Backend {
             shipped.add(new ProgramJar(jar.getFileName().toString(), Files.readAllBytes(jar)));
         }
         return shipped;
+    }
+
+    private synchronized void repeatRequest() {
+        request(demand);
     }
 
     private ExecutorSupply supply() {
@@ -137,7 +142,7 @@ public final class CoarseGrainedBackend implements Backend {
             return false;
         }
         registered.set(hello.executor());
-        failedStartsInARow = 0;
+        failedStarts.started(hello.host());
         connections.put(hello.executor(), connection);
         events.received(hello.executor(), hello);
         return true;
@@ -158,6 +163,8 @@ public final class CoarseGrainedBackend implements Backend {
         } catch (IOException _) {
             connections.remove(executor);
             events.disconnected(executor);
+            // A supply that is asked something looks at once, and so finds the loss sooner.
+            repeatRequest();
         } catch (OutOfMemoryError _) {
             events.failed(
                     "The driver has no room for a task's result. Raise --driver-memory, or bring less to the driver.");
@@ -168,15 +175,7 @@ public final class CoarseGrainedBackend implements Backend {
         if (registered.get(exit.executor())) {
             events.ended(exit.executor(), exit.ownFault() ? Fault.APPLICATION : Fault.CLUSTER, exit.reason());
         } else if (exit.ownFault()) {
-            int limit = settings.find(Keys.MAX_EXECUTOR_FAILURES).orElse(Math.max(3, 2 * settings.get(Keys.EXECUTORS)));
-            if (++failedStartsInARow >= limit) {
-                events.failed("%d executors in a row failed to start. The last, on %s: %s"
-                        .formatted(failedStartsInARow, exit.host(), exit.reason()));
-            } else if (!exit.reason().equals(lastFailedStart)) {
-                Console.say(
-                        "Executor %d on %s failed to start: %s".formatted(exit.executor(), exit.host(), exit.reason()));
-            }
-            lastFailedStart = exit.reason();
+            failedStarts.failed(exit, !connections.isEmpty()).ifPresentOrElse(events::failed, this::repeatRequest);
         }
         drop(exit.executor());
     }

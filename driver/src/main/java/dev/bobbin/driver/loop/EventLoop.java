@@ -130,7 +130,8 @@ public final class EventLoop implements BackendEvents {
             guarded(() -> pause[0] = scheduler.schedule());
         }
         guarded(dispatcher::flush);
-        jobs.settle(stage -> doom == null && scheduler.isStopping(stage));
+        // On closing, the jobs are settled once the executors have been stopped.
+        jobs.settle(stage -> doom == null ? scheduler.isStopping(stage) : CLOSED.equals(doom));
         return pause[0];
     }
 

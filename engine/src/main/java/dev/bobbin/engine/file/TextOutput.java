@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.net.URI;
 import java.util.Locale;
-import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * @param jobName unique to this write
  */
 public record TextOutput<T extends @Nullable Object>(String directoryUri, String jobName) implements Terminal<T> {
-    /** Prepares the directory, has {@code runJob} run the tasks, and commits. If anything fails, nothing is left. */
+    /** Prepares the directory, has {@code runJob} run the tasks and count them, and commits. If anything fails, nothing is left. */
     public static <T extends @Nullable Object> void save(
-            String directory, Environment environment, Consumer<Terminal<T>> runJob) {
+            String directory, Environment environment, ToIntFunction<Terminal<T>> runJob) {
         try {
             var given = new Path(directory);
             var system = given.getFileSystem(HadoopSetup.of(environment));
@@ -46,8 +46,14 @@ public record TextOutput<T extends @Nullable Object>(String directoryUri, String
             var committer = output.committer(context);
             committer.setupJob(context);
             try {
-                runJob.accept(output);
+                int tasks = runJob.applyAsInt(output);
                 committer.commitJob(context);
+                int files = system.listStatus(path, file -> file.getName().startsWith("part-")).length;
+                if (files < tasks) {
+                    throw new IOException(
+                            "the driver sees only %d of the %d files that the tasks wrote. Save to a file system that all nodes share."
+                                    .formatted(files, tasks));
+                }
             } catch (IOException | RuntimeException | Error failure) {
                 // A job that was cancelled by an interrupt must be cleaned up too.
                 boolean interrupted = Thread.interrupted();

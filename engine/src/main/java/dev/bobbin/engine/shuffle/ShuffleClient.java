@@ -18,12 +18,15 @@ import java.util.List;
 /** Connections to the other executors' {@link ShuffleServer}s, kept from one task to the next. */
 public final class ShuffleClient {
     private static final int MAX_IDLE = 256;
+    /** Firewalls drop idle connections without a word, though not this soon. */
+    private static final long LONGEST_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
     /** A connection that one task has the use of. */
     static final class Line implements Closeable {
         final int executor;
         final DataInputStream in;
         private final Socket socket;
+        private long idleSince;
 
         private Line(int executor, Socket socket) throws IOException {
             this.executor = executor;
@@ -65,6 +68,9 @@ public final class ShuffleClient {
 
     Line borrow(Peer peer) throws IOException {
         synchronized (idle) {
+            while (!idle.isEmpty() && System.nanoTime() - idle.getFirst().idleSince > LONGEST_IDLE_NANOS) {
+                idle.removeFirst().close();
+            }
             for (int i = idle.size() - 1; i >= 0; i--) {
                 if (idle.get(i).executor == peer.executor()) {
                     return idle.remove(i);
@@ -78,6 +84,7 @@ public final class ShuffleClient {
     /** Takes back a connection whose answer has been read to its end. */
     void giveBack(Line line) {
         synchronized (idle) {
+            line.idleSince = System.nanoTime();
             idle.add(line);
             if (idle.size() > MAX_IDLE) {
                 idle.removeFirst().close();

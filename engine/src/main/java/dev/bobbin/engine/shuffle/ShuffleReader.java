@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,15 +63,20 @@ public final class ShuffleReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        lines.values().forEach(ShuffleClient.Line::close);
+        takeLines(ShuffleClient.Line::close);
         localBlock.close();
+    }
+
+    /** Each line goes to one taker, so none is both closed and given back. */
+    private void takeLines(Consumer<ShuffleClient.Line> taker) {
+        for (int executor : List.copyOf(lines.keySet())) {
+            Optional.ofNullable(lines.remove(executor)).ifPresent(taker);
+        }
     }
 
     private boolean beginNextBlock() throws IOException {
         if (nextMap == windowEnd) {
-            for (int executor : List.copyOf(lines.keySet())) {
-                requireNonNull(access.client()).giveBack(requireNonNull(lines.remove(executor)));
-            }
+            takeLines(line -> requireNonNull(access.client()).giveBack(line));
             if (nextMap == input.tasks().length) {
                 return false;
             }

@@ -78,7 +78,7 @@ final class Follower {
         return switch (report.getFinalApplicationStatus()) {
             case SUCCEEDED -> Outcome.SUCCESS;
             case KILLED -> new Outcome(Outcome.Kind.KILLED, 1, diagnostics);
-            case FAILED, UNDEFINED, ENDED -> Outcome.failure(ContainerExits.ofMaster(diagnostics));
+            case FAILED, UNDEFINED, ENDED -> Outcome.ofReason(ContainerExits.ofMaster(diagnostics));
         };
     }
 

@@ -30,6 +30,7 @@ import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,9 @@ final class YarnApplication implements AutoCloseable {
             "2000",
             YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS,
             "5");
+
+    /** Enough of the impatient client's tries to outlast a failover. */
+    private static final int KILL_ATTEMPTS = 8;
 
     private final Settings settings;
     private final DeployMode mode;
@@ -134,6 +138,8 @@ final class YarnApplication implements AutoCloseable {
                                             Threads.resultOf(staging).uriToDelete(),
                                             duty.get())
                                     .launch()));
+            // Before the call, which may take effect even if its answer is lost.
+            submitted = true;
             yarn.submitApplication(submission);
         } catch (IOException | YarnException e) {
             throw new BobbinException(
@@ -141,7 +147,6 @@ final class YarnApplication implements AutoCloseable {
                             + YarnSetup.reasonOf(e).replaceFirst("^Failed to submit \\S+ to YARN : ", ""),
                     e);
         }
-        submitted = true;
         Console.say("Submitted " + id() + " to queue " + settings.get(Keys.QUEUE) + ".");
     }
 
@@ -173,12 +178,18 @@ final class YarnApplication implements AutoCloseable {
     }
 
     synchronized void kill(String reason) {
-        try {
-            if (submitted && !closed) {
+        for (int attempt = 1; submitted && !closed; attempt++) {
+            try {
                 yarn.killApplication(id(), reason);
+                return;
+            } catch (ApplicationNotFoundException _) {
+                return;
+            } catch (IOException | YarnException e) {
+                if (attempt == KILL_ATTEMPTS) {
+                    Console.say("Could not kill " + id() + ": " + YarnSetup.reasonOf(e));
+                    return;
+                }
             }
-        } catch (IOException | YarnException e) {
-            Console.say("Could not kill " + id() + ": " + YarnSetup.reasonOf(e));
         }
     }
 

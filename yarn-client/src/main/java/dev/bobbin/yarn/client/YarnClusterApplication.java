@@ -77,11 +77,16 @@ public final class YarnClusterApplication implements Application {
     private static Outcome follow(YarnApplication application, Secret secret, Settings settings) {
         var follower = new Follower(application, POLL);
         var report = follower.awaitReport(running -> running.getRpcPort() > 0);
-        var told = Follower.isOver(report)
-                ? Optional.<Outcome>empty()
-                : attach(new Endpoint(hostOf(report), report.getRpcPort(), secret), application, settings);
+        if (Follower.isOver(report)) {
+            return Follower.outcomeOf(report);
+        }
+        var told = attach(new Endpoint(hostOf(report), report.getRpcPort(), secret), application, settings);
         follower.hurry();
         var recorded = Follower.outcomeOf(follower.awaitEnd());
+        if (told.isEmpty() && recorded.kind() != Outcome.Kind.KILLED) {
+            Console.say(
+                    "The output shown may be incomplete. All of it is in the logs of the application's first container.");
+        }
         // YARN's record decides. The master's word adds the exit code, and its stack trace has been shown already.
         return told.filter(outcome -> outcome.kind() == recorded.kind())
                 .map(outcome -> new Outcome(
@@ -101,7 +106,7 @@ public final class YarnClusterApplication implements Application {
         try {
             socket = master.dial(Role.ATTACHED_CLIENT, DIAL_TIMEOUT);
         } catch (IOException e) {
-            Console.say("The program's output will be only in YARN's logs, as this machine " + e.getMessage() + ".");
+            Console.say("Cannot follow the program's output: this machine " + e.getMessage() + ".");
             return Optional.empty();
         }
         try (var connection =
