@@ -27,6 +27,7 @@
     <module>cli</module>
     <module>minicluster</module>
     <module>examples</module>
+    <module>columnar-test</module>
     <module>distribution</module>
     <module>benchmarks/harness</module>
     <module>benchmarks/spark</module>

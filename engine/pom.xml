@@ -21,6 +21,11 @@
       <artifactId>fory-core</artifactId>
       <version>${fory.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor-v3</artifactId>
+      <version>3.17</version>
+    </dependency>
     <!-- Hadoop's own tree is mostly servers. These are the parts that its client side loads. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -44,8 +44,7 @@ public final class Main {
                 case "classpath" -> printClassPath(arguments);
                 case "warm-up" -> WarmUp.run(arguments);
                 case "--help", "-h", "help" -> System.out.print(USAGE);
-                case "--version" ->
-                    System.out.println("Bobbin " + Main.class.getPackage().getImplementationVersion());
+                case "--version" -> System.out.println("Bobbin " + Installation.version());
                 case "" -> throw new BobbinException("Give a command.\n" + USAGE.stripTrailing());
                 default ->
                     throw new BobbinException("There is no command '" + args[0] + "'.\n" + USAGE.stripTrailing());

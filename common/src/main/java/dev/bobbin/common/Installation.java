@@ -1,7 +1,11 @@
 package dev.bobbin.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.BobbinException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,6 +32,14 @@ public record Installation(Path home) {
     /** The directory, particular to this installation and user, for what can be made again. */
     public static Optional<Path> cacheDirectory() {
         return Optional.ofNullable(System.getProperty(CACHE_PROPERTY)).map(Path::of);
+    }
+
+    public static String version() {
+        try (var in = requireNonNull(Installation.class.getResourceAsStream("version.txt"))) {
+            return new String(in.readAllBytes(), UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public Path lib() {

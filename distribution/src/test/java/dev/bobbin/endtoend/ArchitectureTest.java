@@ -42,8 +42,9 @@ class ArchitectureTest {
                 .resideInAnyPackage(packagesOf(module).toArray(String[]::new))
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(Stream.concat(permitted, Stream.of("java..", "javax..", "org..", ""))
-                        .toArray(String[]::new))
+                .resideInAnyPackage(
+                        Stream.concat(permitted, Stream.of("java..", "javax..", "org..", "io.airlift..", ""))
+                                .toArray(String[]::new))
                 .check(BOBBIN);
     }
 
@@ -52,6 +53,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(packagesOf("api").toArray(String[]::new))
+                .and()
+                .resideOutsideOfPackage("dev.bobbin.hadoop")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache..")
@@ -84,10 +87,15 @@ class ArchitectureTest {
     }
 
     @Test
-    void elsewhereOnlyTheFilePackageKnowsHadoop() {
+    void elsewhereOnlyThePackagesForFilesKnowHadoop() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.bobbin.yarn..", "dev.bobbin.minicluster..", "dev.bobbin.engine.file..")
+                .resideOutsideOfPackages(
+                        "dev.bobbin.yarn..",
+                        "dev.bobbin.minicluster..",
+                        "dev.bobbin.engine.file..",
+                        "dev.bobbin.hadoop",
+                        "dev.bobbin.driver.hadoop")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.hadoop..")
@@ -101,7 +109,7 @@ class ArchitectureTest {
 
     private static Stream<String> packagesOf(String module) {
         return module.equals("api")
-                ? Stream.of("dev.bobbin", "dev.bobbin.function", "dev.bobbin.spi")
+                ? Stream.of("dev.bobbin", "dev.bobbin.function", "dev.bobbin.spi", "dev.bobbin.hadoop")
                 : Stream.of("dev.bobbin." + module + "..");
     }
 }

@@ -217,7 +217,7 @@ class LocalClusterIT {
         }
     }
 
-    private static Bobbin start(String... settings) {
+    static Bobbin start(String... settings) {
         var all = new HashMap<>(Map.of("bobbin.master", "local-cluster[2,1,256]"));
         for (var setting : settings) {
             all.put(

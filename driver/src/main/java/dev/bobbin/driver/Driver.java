@@ -1,89 +1,187 @@
 package dev.bobbin.driver;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.bobbin.Accumulator;
+import dev.bobbin.BinaryFile;
 import dev.bobbin.Bobbin;
-import dev.bobbin.BobbinException;
-import dev.bobbin.JobCancelledException;
+import dev.bobbin.Broadcast;
+import dev.bobbin.DoubleAccumulator;
+import dev.bobbin.JobStatus;
+import dev.bobbin.LongAccumulator;
+import dev.bobbin.PairRdd;
 import dev.bobbin.Rdd;
+import dev.bobbin.common.Installation;
+import dev.bobbin.common.Logging;
+import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
+import dev.bobbin.common.settings.Settings;
+import dev.bobbin.driver.dataset.Context;
+import dev.bobbin.driver.dataset.Datasets;
+import dev.bobbin.driver.hadoop.HadoopDatasets;
 import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.loop.Job;
+import dev.bobbin.driver.plan.Checkpoints;
+import dev.bobbin.driver.plan.JobRunner;
+import dev.bobbin.driver.plan.LocalProperties;
+import dev.bobbin.driver.plan.Planner;
+import dev.bobbin.driver.plan.Reclaimer;
 import dev.bobbin.engine.Environment;
-import dev.bobbin.engine.closure.Closures;
-import dev.bobbin.engine.file.TextInput;
-import dev.bobbin.engine.file.TextLines;
-import dev.bobbin.engine.plan.Source;
-import dev.bobbin.engine.plan.Terminal;
-import dev.bobbin.scheduler.Failure;
+import dev.bobbin.engine.file.FileForms;
+import dev.bobbin.engine.file.HadoopSetup;
+import dev.bobbin.engine.file.ObjectFiles;
+import dev.bobbin.engine.shared.Accumulators;
+import dev.bobbin.engine.shared.Tally;
+import dev.bobbin.function.Reducer;
 import dev.bobbin.scheduler.Policy;
-import dev.bobbin.scheduler.Preference;
-import java.lang.ref.Reference;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running {@link Bobbin}. */
 final class Driver implements Bobbin {
-    private static final String DEFAULT_POOL = "default";
-
+    private final Instant startTime = Instant.now();
     private final Environment environment;
     private final Policy policy;
     private final EventLoop loop;
+    private final Reclaimer reclaimer = new Reclaimer();
+    private final LocalProperties properties = new LocalProperties();
     private final Planner planner;
-    private final InheritableThreadLocal<@Nullable String> group = new InheritableThreadLocal<>();
-    private final InheritableThreadLocal<@Nullable String> pool = new InheritableThreadLocal<>();
+    private final Checkpoints checkpoints;
+    private final JobRunner jobs;
+    private final Datasets datasets;
+    private final Sharing sharing;
+    private volatile @Nullable HadoopDatasets hadoop;
 
-    Driver(Environment environment, Policy policy, EventLoop loop) {
+    Driver(Environment environment, Policy policy, EventLoop loop, List<Path> jars) {
         this.environment = environment;
         this.policy = policy;
         this.loop = loop;
-        this.planner = new Planner(environment.settings(), loop);
+        planner = new Planner(environment.settings(), loop, reclaimer);
+        checkpoints = new Checkpoints(environment, this::hadoopOverrides, reclaimer);
+        jobs = new JobRunner(environment, loop, planner, properties, checkpoints, reclaimer);
+        datasets = new Datasets(new Context(this, environment, planner, jobs, checkpoints, this::hadoopOverrides));
+        sharing = new Sharing(environment, loop, reclaimer, jars);
     }
 
     @Override
     public <T extends @Nullable Object> Rdd<T> parallelize(Collection<? extends T> values, int partitions) {
-        requirePositive(partitions);
-        var all = new ArrayList<T>(values);
-        var slices = new byte[partitions][];
-        Arrays.setAll(
-                slices,
-                i -> environment.codecs().pack(all.subList((int) ((long) i * all.size() / partitions), (int)
-                        ((i + 1L) * all.size() / partitions))));
-        var input = new Input(new Source.Packed<T>(), partitions, partition -> slices[partition], List.of(), List.of());
-        return new Dataset<>(this, Lineage.from(() -> input));
+        return datasets.<T>parallelize(values, partitions);
     }
 
     @Override
-    public Rdd<String> textFile(String paths, int minPartitions) {
-        requirePositive(minPartitions);
-        return new Dataset<>(this, Lineage.from(() -> {
-            var splits = TextInput.splits(paths, minPartitions, environment);
-            var preferences = splits.stream()
-                    .map(split -> new Preference(List.of(), split.hosts(), split.racks(), split.bytes()))
-                    .toList();
-            return new Input(
-                    new TextLines(),
-                    splits.size(),
-                    partition -> splits.get(partition).description(),
-                    preferences,
-                    List.of());
-        }));
+    public <T extends @Nullable Object> Rdd<T> union(List<? extends Rdd<T>> parts) {
+        return datasets.<T>union(parts);
+    }
+
+    @Override
+    public Rdd<String> textFile(String paths, int minPartitions, Charset charset) {
+        return datasets.read(paths, new FileForms.Lines(paths, charset.name()), minPartitions, Map.of());
+    }
+
+    @Override
+    public PairRdd<String, String> wholeTextFiles(String paths, int minPartitions, Charset charset) {
+        return PairRdd.from(
+                datasets.read(paths, new FileForms.WholeText(paths, charset.name()), minPartitions, Map.of()));
+    }
+
+    @Override
+    public PairRdd<String, BinaryFile> binaryFiles(String paths, int minPartitions) {
+        var settings = new HashMap<>(environment.settings().under(Keys.HADOOP));
+        settings.putAll(hadoopOverrides());
+        return PairRdd.from(
+                datasets.read(paths, new FileForms.Binaries(paths, Map.copyOf(settings)), minPartitions, Map.of()));
+    }
+
+    @Override
+    public Rdd<byte[]> binaryRecords(String paths, int recordLength) {
+        if (recordLength < 1) {
+            throw new IllegalArgumentException("A record must have at least 1 byte, but has " + recordLength);
+        }
+        return datasets.read(paths, new FileForms.FixedRecords(paths, recordLength), defaultMinPartitions(), Map.of());
+    }
+
+    @Override
+    public <T extends @Nullable Object> Rdd<T> objectFile(String paths, int minPartitions) {
+        return datasets.read(paths, ObjectFiles.arraysIn(paths), minPartitions, Map.of())
+                .<T>flatMap(ObjectFiles::<T>decode);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Broadcast<T> broadcast(T value) {
+        return sharing.<T>broadcast(value, jobs.site());
+    }
+
+    @Override
+    public LongAccumulator longAccumulator(String name) {
+        return new Accumulators.Longs(tally(name, new long[2], Accumulators.Longs::merge));
+    }
+
+    @Override
+    public DoubleAccumulator doubleAccumulator(String name) {
+        return new Accumulators.Doubles(tally(name, new double[2], Accumulators.Doubles::merge));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Accumulator<T, List<T>> collectionAccumulator(String name) {
+        return new Accumulators.Listed<T>(this.<List<T>>tally(name, new ArrayList<T>(), Accumulators.Listed::<T>merge));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Accumulator<T, T> accumulator(String name, T zero, Reducer<T> merge) {
+        return new Accumulators.Merged<T>(this.<T>tally(name, zero, merge));
+    }
+
+    @Override
+    public void addFile(String path) {
+        sharing.add(path, false, hadoopOverrides());
+    }
+
+    @Override
+    public void addJar(String path) {
+        sharing.add(path, true, hadoopOverrides());
+    }
+
+    @Override
+    public List<String> jars() {
+        return sharing.jars();
+    }
+
+    @Override
+    public void setCheckpointDir(String directory) {
+        checkpoints.setDirectory(directory);
+    }
+
+    @Override
+    public Optional<String> getCheckpointDir() {
+        return checkpoints.directory();
+    }
+
+    @Override
+    public Map<Integer, Rdd<?>> getPersistentRDDs() {
+        var persisted = new TreeMap<Integer, Rdd<?>>();
+        planner.persisted().forEach(node -> persisted.put(node.id, datasets.of(node)));
+        return persisted;
     }
 
     @Override
     public int defaultParallelism() {
         var allocation = policy.allocation();
-        int least = Master.of(environment.settings()) instanceof Master.Local ? 1 : 2;
         return environment
                 .settings()
                 .find(Keys.DEFAULT_PARALLELISM)
-                .orElse(Math.max(least, allocation.initial() * allocation.executorCores()));
+                .orElse(Math.max(isLocal() ? 1 : 2, allocation.initial() * allocation.executorCores()));
     }
 
     @Override
@@ -92,23 +190,118 @@ final class Driver implements Bobbin {
     }
 
     @Override
-    public void setJobGroup(String name) {
-        group.set(name);
+    public Map<String, String> getConf() {
+        return environment.settings().asMap();
+    }
+
+    @Override
+    public boolean isLocal() {
+        return Master.of(environment.settings()) instanceof Master.Local;
+    }
+
+    @Override
+    public String appName() {
+        return environment.settings().find(Keys.APP_NAME).orElse("Bobbin");
+    }
+
+    @Override
+    public String user() {
+        return HadoopSetup.user();
+    }
+
+    @Override
+    public String version() {
+        return Installation.version();
+    }
+
+    @Override
+    public Instant startTime() {
+        return startTime;
+    }
+
+    @Override
+    public void setLogLevel(String level) {
+        Logging.setLevel(level);
+        properties.setLogLevel(level);
+    }
+
+    @Override
+    public List<JobStatus> statusTracker() {
+        return loop.statuses();
+    }
+
+    @Override
+    public void setLocalProperty(String key, @Nullable String value) {
+        properties.set(Settings.canonical(key), value);
+    }
+
+    @Override
+    public Optional<String> getLocalProperty(String key) {
+        return properties.get(Settings.canonical(key));
+    }
+
+    @Override
+    public void setJobGroup(String group) {
+        properties.set(JobProperties.GROUP, group);
     }
 
     @Override
     public void clearJobGroup() {
-        group.remove();
+        properties.set(JobProperties.GROUP, null);
+        setJobDescription(null);
     }
 
     @Override
-    public void setPool(String name) {
-        pool.set(name);
+    public void setJobDescription(@Nullable String description) {
+        properties.set(JobProperties.DESCRIPTION, description);
     }
 
     @Override
-    public void cancelJobGroup(String name) {
-        loop.cancel(job -> name.equals(job.group()), "its group, " + name + ", was cancelled");
+    public void setPool(String pool) {
+        properties.set(JobProperties.POOL, pool);
+    }
+
+    @Override
+    public void setInterruptOnCancel(boolean interrupt) {
+        properties.set(JobProperties.INTERRUPT, Boolean.toString(interrupt));
+    }
+
+    @Override
+    public void addJobTag(String tag) {
+        if (tag.isEmpty() || tag.contains(",")) {
+            throw new IllegalArgumentException("A tag must not be empty or hold a comma, but is \"" + tag + "\"");
+        }
+        setTags(Stream.concat(getJobTags().stream(), Stream.of(tag)));
+    }
+
+    @Override
+    public void removeJobTag(String tag) {
+        setTags(getJobTags().stream().filter(other -> !other.equals(tag)));
+    }
+
+    @Override
+    public Set<String> getJobTags() {
+        return Job.tagsIn(properties.forJob());
+    }
+
+    @Override
+    public void setCallSite(String site) {
+        properties.set(JobProperties.CALL_SITE, site);
+    }
+
+    @Override
+    public void clearCallSite() {
+        properties.set(JobProperties.CALL_SITE, null);
+    }
+
+    @Override
+    public void cancelJobGroup(String group) {
+        loop.cancel(job -> job.group().equals(Optional.of(group)), "its group, " + group + ", was cancelled");
+    }
+
+    @Override
+    public void cancelJobsWithTag(String tag) {
+        loop.cancel(job -> job.tags().contains(tag), "jobs with its tag, " + tag + ", were cancelled");
     }
 
     @Override
@@ -118,59 +311,30 @@ final class Driver implements Bobbin {
 
     @Override
     public void close() {
-        loop.close();
-    }
-
-    Environment environment() {
-        return environment;
-    }
-
-    Planner planner() {
-        return planner;
-    }
-
-    /**
-     * Runs a job and returns each partition's result.
-     *
-     * @param pure whether the terminal only returns a result, so that running it again does no harm
-     */
-    byte[][] run(String site, Lineage lineage, Terminal<?> terminal, boolean pure) {
-        var plan = planner.plan(lineage, terminal, site);
-        var job = new Job(plan.stages(), requireNonNullElse(pool.get(), DEFAULT_POOL), group.get(), pure);
-        try {
-            loop.submit(job);
-            byte[][] results = resultsOf(job);
-            plan.shuffles().forEach(shuffle -> shuffle.verifyKeys(environment.codecs()));
-            return results;
-        } finally {
-            // The shuffles are deleted once nothing can reach them.
-            Reference.reachabilityFence(plan);
+        try (reclaimer;
+                sharing;
+                checkpoints) {
+            loop.close();
         }
     }
 
-    private byte[][] resultsOf(Job job) {
-        Job.Ending ending;
-        try {
-            ending = job.ending().get();
-        } catch (InterruptedException | ExecutionException _) {
-            loop.cancel(job::equals, "its thread was interrupted");
-            ending = job.ending().join();
-            Thread.currentThread().interrupt();
-        }
-        // Made here, so that the stack is the caller's.
-        return switch (ending) {
-            case Job.Ending.Finished(byte[][] results) -> results;
-            case Job.Ending.Cancelled(String reason) ->
-                throw new JobCancelledException(job + " was cancelled: " + reason + ".");
-            case Job.Ending.Failed(Failure failure) ->
-                throw new BobbinException(
-                        failure.message(), Closures.readException(failure.exception(), environment.loader()));
-        };
+    synchronized HadoopDatasets hadoop() {
+        var made = hadoop != null ? hadoop : new HadoopDatasets(datasets, environment, defaultMinPartitions());
+        hadoop = made;
+        return made;
     }
 
-    static void requirePositive(int partitions) {
-        if (partitions < 1) {
-            throw new IllegalArgumentException("The number of partitions must be at least 1, but is " + partitions);
-        }
+    private Map<String, String> hadoopOverrides() {
+        var made = hadoop;
+        return made == null ? Map.of() : made.overrides();
+    }
+
+    private <S extends @Nullable Object> Tally<S> tally(String name, S zero, Reducer<S> merge) {
+        return loop.totals().<S>create(name, zero, merge, Reclaimer::whenUnreachable);
+    }
+
+    private void setTags(Stream<String> tags) {
+        var joined = tags.distinct().collect(joining(","));
+        properties.set(JobProperties.TAGS, joined.isEmpty() ? null : joined);
     }
 }

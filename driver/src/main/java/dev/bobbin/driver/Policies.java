@@ -7,6 +7,7 @@ import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.scheduler.Policy;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 
@@ -98,6 +99,7 @@ final class Policies {
                 backlog,
                 settings.find(Keys.SUSTAINED_BACKLOG_TIMEOUT).orElse(backlog),
                 settings.get(Keys.IDLE_TIMEOUT),
-                settings.get(Keys.SHUFFLE_TIMEOUT));
+                settings.get(Keys.SHUFFLE_TIMEOUT),
+                settings.find(Keys.CACHE_TIMEOUT).orElse(ChronoUnit.FOREVER.getDuration()));
     }
 }

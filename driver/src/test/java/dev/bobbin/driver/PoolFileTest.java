@@ -71,7 +71,7 @@ class PoolFileTest {
 
     private Map<String, Policy.PoolRules> read(byte[] content) throws IOException {
         var file = Files.write(directory.resolve("pools.xml"), content);
-        return PoolFile.read(new Environment(
-                Settings.NONE.with(Keys.POOL_FILE, file.toString()), getClass().getClassLoader()));
+        return PoolFile.read(
+                new Environment(Settings.NONE.with(Keys.POOL_FILE, file.toString()), new UserClassLoader(List.of())));
     }
 }

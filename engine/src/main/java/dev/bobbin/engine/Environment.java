@@ -1,5 +1,6 @@
 package dev.bobbin.engine;
 
+import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.codec.Codecs;
 import java.util.Map;
@@ -9,10 +10,12 @@ import java.util.function.Function;
 /** The settings and classes of one program, as a driver or an executor has them. */
 public final class Environment {
     private final Settings settings;
+    private final UserClassLoader loader;
     private final Codecs codecs;
     private final Map<Class<?>, Object> services = new ConcurrentHashMap<>();
 
-    public Environment(Settings settings, ClassLoader loader) {
+    public Environment(Settings settings, UserClassLoader loader) {
+        this.loader = loader;
         this.settings = settings;
         this.codecs = new Codecs(loader);
     }
@@ -21,8 +24,8 @@ public final class Environment {
         return settings;
     }
 
-    public ClassLoader loader() {
-        return codecs.loader();
+    public UserClassLoader loader() {
+        return loader;
     }
 
     public Codecs codecs() {

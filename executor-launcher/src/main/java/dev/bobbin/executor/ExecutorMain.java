@@ -14,8 +14,8 @@ import dev.bobbin.common.protocol.ToExecutor.ProgramJar;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
-import dev.bobbin.engine.shuffle.ShuffleClient;
-import dev.bobbin.engine.shuffle.ShuffleServer;
+import dev.bobbin.engine.block.BlockClient;
+import dev.bobbin.engine.block.BlockServer;
 import dev.bobbin.engine.task.TaskRunner;
 import dev.bobbin.engine.task.Workshop;
 import java.io.EOFException;
@@ -61,16 +61,10 @@ public final class ExecutorMain {
             var welcome = (Welcome) driver.receive();
             var environment = new Environment(
                     Settings.of(welcome.settings()), new UserClassLoader(store(welcome.jars(), scratch)));
-            var size = new Workshop.Size(launch.cores(), launch.heapMiB() << 20);
-            var workshop = Workshop.of(
-                    Integer.toString(order.executor()),
-                    order.executor(),
-                    size,
-                    environment,
-                    scratch,
-                    new ShuffleClient(secret, timeout));
-            shuffles.handle(
-                    Role.SHUFFLE_READER, new ShuffleServer(workshop.shuffles().store()));
+            var identity = new Workshop.Identity(
+                    Integer.toString(order.executor()), order.executor(), launch.cores(), launch.heapMiB() << 20);
+            var workshop = Workshop.of(identity, environment, scratch, new BlockClient(secret, timeout), driver::send);
+            shuffles.handle(Role.BLOCK_READER, new BlockServer(workshop.blocks().store()));
             driver.send(new Hello(
                     order.executor(),
                     order.host(),
@@ -86,7 +80,7 @@ public final class ExecutorMain {
     }
 
     private static void obey(Connection<ToExecutor, ToDriver> driver, Workshop workshop) throws IOException {
-        try (var runner = new TaskRunner(workshop, driver::send)) {
+        try (var runner = new TaskRunner(workshop)) {
             while (true) {
                 runner.handle(driver.receive());
             }

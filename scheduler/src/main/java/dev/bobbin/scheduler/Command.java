@@ -37,6 +37,9 @@ public sealed interface Command {
     /** The results delivered so far came from input that has since changed. They will all be delivered again. */
     record RevokeResults(int job) implements Command {}
 
+    /** A recomputed part of the map stage's output differs, so what was cached from that output is stale. */
+    record OutputChanged(int stage) implements Command {}
+
     record FinishJob(int job) implements Command {}
 
     record FailJob(int job, Failure failure) implements Command {}

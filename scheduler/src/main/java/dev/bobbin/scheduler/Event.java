@@ -20,6 +20,9 @@ public sealed interface Event {
 
     record ExecutorAdded(int executor, String host, String rack, int cores) implements Event {}
 
+    /** The executor has stored its first cached partition, or dropped its last. */
+    record CacheHeld(int executor, boolean held) implements Event {}
+
     /** The executor is gone, and the cluster manager has yet to say why. */
     record ExecutorDisconnected(int executor) implements Event {}
 

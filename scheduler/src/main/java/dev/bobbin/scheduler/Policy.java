@@ -64,11 +64,12 @@ public record Policy(
             Duration backlogTimeout,
             Duration sustainedBacklogTimeout,
             Duration idleTimeout,
-            Duration shuffleTimeout) {
+            Duration shuffleTimeout,
+            Duration cacheTimeout) {
 
         public static Allocation fixed(int executors, int executorCores) {
             var never = Duration.ofDays(365L * 50);
-            return new Allocation(executors, executors, executors, executorCores, 1, never, never, never, never);
+            return new Allocation(executors, executors, executors, executorCores, 1, never, never, never, never, never);
         }
     }
 }

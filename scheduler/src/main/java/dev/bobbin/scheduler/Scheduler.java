@@ -14,6 +14,7 @@ import dev.bobbin.scheduler.Event.TaskKilled;
 import dev.bobbin.scheduler.Event.TaskSucceeded;
 import dev.bobbin.scheduler.Event.TasksRecalled;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -54,6 +55,8 @@ public final class Scheduler {
             case JobAbandoned(int job) -> graph.abandon(job);
             case ShuffleUnreachable(int stage) -> graph.deleteShuffle(stage);
             case ExecutorAdded added -> roster.add(added, !exclusions.coversHost(added.host()), outbox.now());
+            case Event.CacheHeld(int executor, boolean held) ->
+                Optional.ofNullable(roster.find(executor)).ifPresent(worker -> worker.holdsCache = held);
             case ExecutorDisconnected(int executor) -> outcomes.disconnected(executor);
             case ExecutorEnded(int executor, Fault fault, String reason) -> outcomes.ended(executor, fault, reason);
             case TaskSucceeded success -> outcomes.succeeded(success);

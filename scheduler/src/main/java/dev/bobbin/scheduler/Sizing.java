@@ -87,7 +87,8 @@ final class Sizing {
     private boolean hasIdledOut(Worker worker) {
         var idle = Duration.ofNanos(outbox.now() - worker.idleSince);
         return idle.compareTo(rules.idleTimeout()) >= 0
-                && (worker.outputs.isEmpty() || idle.compareTo(rules.shuffleTimeout()) >= 0);
+                && (worker.outputs.isEmpty() || idle.compareTo(rules.shuffleTimeout()) >= 0)
+                && (!worker.holdsCache || idle.compareTo(rules.cacheTimeout()) >= 0);
     }
 
     private void request(int count, List<TaskSet> sets) {

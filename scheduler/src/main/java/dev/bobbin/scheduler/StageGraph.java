@@ -82,6 +82,7 @@ final class StageGraph {
             attempt.worker.outputs.add(stage);
             if (stage.outputs.replace(attempt, checksum)) {
                 discardWorkBasedOn(stage);
+                outbox.send(new Command.OutputChanged(stage.plan.id()));
             }
         }
         if (stage.isComplete()) {

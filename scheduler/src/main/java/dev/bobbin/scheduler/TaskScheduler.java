@@ -45,7 +45,7 @@ final class TaskScheduler {
 
     TaskSet open(Stage stage) {
         var pending = new PendingTasks(
-                new LocalityQueues(stage.plan.preferences(), policy.localityWaits(), roster), roster, avoidance);
+                new LocalityQueues(stage.plan.preferences().get(), policy.localityWaits(), roster), roster, avoidance);
         for (int partition = 0; partition < stage.plan.partitions(); partition++) {
             var history = stage.historyIfAny(partition);
             if (history == null && !stage.isDone(partition)) {

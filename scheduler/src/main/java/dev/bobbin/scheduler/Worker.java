@@ -30,6 +30,7 @@ final class Worker {
     boolean changed;
 
     boolean recalling;
+    boolean holdsCache;
     long idleSince;
     long successes;
 

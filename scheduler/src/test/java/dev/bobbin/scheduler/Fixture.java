@@ -53,11 +53,11 @@ final class Fixture {
     }
 
     static StagePlan stage(int id, int partitions, Integer... parents) {
-        return new StagePlan(id, "test", partitions, List.of(parents), List.of());
+        return new StagePlan(id, "test", partitions, List.of(parents), List::of);
     }
 
     static StagePlan stageReading(int id, Preference... inputs) {
-        return new StagePlan(id, "test", inputs.length, List.of(), List.of(inputs));
+        return new StagePlan(id, "test", inputs.length, List.of(), () -> List.of(inputs));
     }
 
     /** A host's rack is named by its first letter. */

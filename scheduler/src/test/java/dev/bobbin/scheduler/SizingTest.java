@@ -18,9 +18,10 @@ class SizingTest {
     private static final Duration SECOND = Duration.ofSeconds(1);
     private static final Duration IDLE = Duration.ofMinutes(1);
     private static final Duration SHUFFLE = Duration.ofMinutes(10);
+    private static final Duration CACHE = Duration.ofHours(1);
 
     private final Fixture scheduler = new Fixture(
-            rules -> rules.allocation = new Policy.Allocation(0, 0, 20, 2, 1, SECOND, SECOND, IDLE, SHUFFLE));
+            rules -> rules.allocation = new Policy.Allocation(0, 0, 20, 2, 1, SECOND, SECOND, IDLE, SHUFFLE, CACHE));
 
     @Test
     void theTargetGrowsEverFasterWithTheBacklogUpToTheNeed() {
@@ -50,6 +51,18 @@ class SizingTest {
     void anExecutorWithReachableShuffleOutputStaysUpToATimeout() {
         runJobWithShuffle();
         scheduler.pass(SHUFFLE.minus(SECOND));
+        assertThat(scheduler.take(Dismiss.class)).isEmpty();
+
+        scheduler.pass(SECOND.multipliedBy(2));
+        assertThat(scheduler.take(Dismiss.class)).hasSize(1);
+    }
+
+    @Test
+    void anExecutorWithCachedPartitionsStaysUpToItsOwnTimeout() {
+        scheduler.tell(
+                success(scheduler.tell(executor(1, "a1", 2), job(stage(0, 1))).getFirst()),
+                new Event.CacheHeld(1, true));
+        scheduler.pass(CACHE.minus(SECOND));
         assertThat(scheduler.take(Dismiss.class)).isEmpty();
 
         scheduler.pass(SECOND.multipliedBy(2));

@@ -97,7 +97,8 @@ public final class Benchmark {
             }
         }
         // The other workloads check themselves, and give their error as the checksum.
-        boolean selfChecking = !List.of("start", "wordcount", "idle-memory").contains(row.workload());
+        boolean selfChecking =
+                !row.movesData() && !List.of("start", "idle-memory").contains(row.workload());
         if (checksums.size() > 1 || (selfChecking && checksums.firstKey() != 0)) {
             throw new IllegalStateException(row.name() + " gave wrong or differing results: " + checksums);
         }
@@ -110,7 +111,7 @@ public final class Benchmark {
             case "many-jobs" -> scaled(100_000);
             case "mixed" -> Long.toString(seed);
             case "wordcount" -> "words.txt";
-            default -> row.workload();
+            default -> row.movesData() ? scale + "," + seed : row.workload();
         };
     }
 

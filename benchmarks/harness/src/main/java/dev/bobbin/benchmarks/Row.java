@@ -22,7 +22,7 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
     enum Figure {
         SECONDS_TO_RESULT("%.2f", " s"),
         SECONDS_TO_EXIT("%.2f", " s"),
-        SECONDS("%.1f", " s"),
+        SECONDS("%.2f", " s"),
         MILLISECONDS("%.2f", " ms"),
         NANOSECONDS("%.0f", " ns"),
         PER_SECOND("%,.0f", "/s"),
@@ -64,6 +64,8 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
             List.of("--master", "yarn", "--num-executors", "2", "--executor-cores", "1", "--executor-memory", "2g");
     private static final List<Engine> BOTH = List.of(Engine.BOBBIN, Engine.SPARK);
 
+    private static final List<Engine> ALL_THREE = List.of(Engine.BOBBIN, Engine.SPARK, Engine.SPARK_SQL);
+
     static final List<Row> ALL = List.of(
             new Row(FIRST_RUN, "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH),
             new Row("start-client", "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH),
@@ -78,12 +80,14 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
             new Row("tasks", "tasks", clientWith("--driver-memory", "512m"), Figure.PER_SECOND, BOTH),
             new Row("tasks-with-state", "tasks-with-state", CLIENT, Figure.PER_SECOND, BOTH),
             new Row("latency", "latency", CLIENT, Figure.MILLISECONDS, BOTH),
-            new Row(
-                    "wordcount",
-                    "wordcount",
-                    CLIENT,
-                    Figure.SECONDS,
-                    List.of(Engine.BOBBIN, Engine.SPARK, Engine.SPARK_SQL)),
+            data("wordcount", ALL_THREE),
+            data("aggregate", ALL_THREE),
+            data("sort", ALL_THREE),
+            data("wide", BOTH),
+            data("pagerank", BOTH),
+            data("join", BOTH),
+            data("skew", BOTH),
+            new Row("sort-large", "sort-large", clientWith("--executor-memory", "512m"), Figure.SECONDS, BOTH),
             new Row("idle-memory", "idle-memory", CLIENT, Figure.MEBIBYTES, BOTH),
             new Row("mixed", "mixed", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),
             new Row("many-jobs", "many-jobs", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),
@@ -92,6 +96,14 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
             simulated("scheduler-small-slow", "20,10000,1000"),
             simulated("scheduler-large-slow", "2000,1000000,1000"),
             new Row(ON_HEARTBEATS, "start", CLIENT, Figure.SECONDS_TO_RESULT, BOTH));
+
+    boolean movesData() {
+        return figure == Figure.SECONDS;
+    }
+
+    private static Row data(String name, List<Engine> engines) {
+        return new Row(name, name, CLIENT, Figure.SECONDS, engines);
+    }
 
     private static Row simulated(String name, String size) {
         return new Row(name, size, List.of(), Figure.NANOSECONDS, List.of(Engine.SIMULATOR));

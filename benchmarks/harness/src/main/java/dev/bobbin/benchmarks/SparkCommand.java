@@ -75,6 +75,8 @@ record SparkCommand(Path build, Path hadoopConfiguration) {
                 "yarn.report.interval", "100ms",
                 "yarn.clientLaunchMonitorInterval", "100ms",
                 "sql.shuffle.partitions", "8"));
+        // The inputs are made by arithmetic that overflows.
+        tuning.put("sql.ansi.enabled", "false");
         for (var environment : List.of("executorEnv.", "yarn.appMasterEnv.")) {
             tuning.put(environment + "JAVA_HOME", System.getProperty("java.home"));
             tuning.put(environment + "SPARK_LOCAL_IP", LOOPBACK);

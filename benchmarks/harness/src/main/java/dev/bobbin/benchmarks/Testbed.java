@@ -115,7 +115,7 @@ final class Testbed implements AutoCloseable {
                                 List.of("--class", BobbinWorkloads.class.getName(), workloads))
                         .flatMap(List::stream)
                         .toList();
-            case SPARK, SPARK_SQL -> spark.submit(row.flags(), row.workload().equals("wordcount"));
+            case SPARK, SPARK_SQL -> spark.submit(row.flags(), row.movesData());
             case SIMULATOR ->
                 List.of(
                         Installation.javaExecutable(),

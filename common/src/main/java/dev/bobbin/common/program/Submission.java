@@ -1,6 +1,7 @@
 package dev.bobbin.common.program;
 
 import dev.bobbin.Application;
+import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
 import dev.bobbin.common.settings.Settings;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ public final class Submission {
 
     private final Program program;
     private final Settings settings;
-    private final ClassLoader loader;
+    private final UserClassLoader loader;
     private final Application application;
     private final List<Consumer<Outcome>> atEnd = new CopyOnWriteArrayList<>();
 
@@ -44,7 +45,7 @@ public final class Submission {
         return settings;
     }
 
-    public ClassLoader loader() {
+    public UserClassLoader loader() {
         return loader;
     }
 

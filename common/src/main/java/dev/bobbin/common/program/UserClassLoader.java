@@ -19,7 +19,15 @@ public final class UserClassLoader extends URLClassLoader {
     }
 
     public UserClassLoader(List<Path> jars) {
-        super(jars.stream().map(UserClassLoader::urlOf).toArray(URL[]::new), UserClassLoader.class.getClassLoader());
+        this(jars, UserClassLoader.class.getClassLoader());
+    }
+
+    public UserClassLoader(List<Path> jars, ClassLoader parent) {
+        super(jars.stream().map(UserClassLoader::urlOf).toArray(URL[]::new), parent);
+    }
+
+    public void add(Path jar) {
+        addURL(urlOf(jar));
     }
 
     @Override

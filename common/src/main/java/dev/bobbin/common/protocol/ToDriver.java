@@ -2,9 +2,10 @@ package dev.bobbin.common.protocol;
 
 /** From an executor. {@link Hello} comes first. Every task ends in exactly one report, or is recalled. */
 public sealed interface ToDriver {
-    record Hello(int executor, String host, String rack, int cores, int shufflePort) implements ToDriver {}
+    record Hello(int executor, String host, String rack, int cores, int blockPort) implements ToDriver {}
 
-    record Succeeded(long task, long runNanos, long checksum, byte[] result) implements ToDriver {}
+    /** The updates are what the task added to accumulators. */
+    record Succeeded(long task, long runNanos, long checksum, byte[] result, byte[] updates) implements ToDriver {}
 
     record Threw(long task, String summary, byte[] exception, boolean retryable) implements ToDriver {}
 
@@ -15,4 +16,7 @@ public sealed interface ToDriver {
     record Recalled(long[] tasks) implements ToDriver {}
 
     record MayCommit(long task) implements ToDriver {}
+
+    /** About a cached partition or a broadcast value, which belongs to the cache or broadcast {@code owner}. */
+    record BlockNews(int owner, int partition, BlockEvent event) implements ToDriver {}
 }

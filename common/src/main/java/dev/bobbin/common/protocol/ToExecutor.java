@@ -9,10 +9,11 @@ public sealed interface ToExecutor {
     record Welcome(Map<String, String> settings, List<ProgramJar> jars) implements ToExecutor {}
 
     /** Holds for the stage's tasks from here on. */
-    record DefineStage(int stage, byte[] code, List<ShuffleInput> inputs) implements ToExecutor {}
+    record DefineStage(int stage, byte[] code, List<ShuffleInput> inputs, Map<String, String> properties)
+            implements ToExecutor {}
 
-    /** The split is what the stage's source needs to know about this partition. */
-    record RunTask(long task, int stage, int partition, int attempt, byte[] split) implements ToExecutor {}
+    /** The route says which partition to compute, and what its sources are to read. */
+    record RunTask(long task, int stage, int attempt, byte[] route) implements ToExecutor {}
 
     /** Always answered, by {@link ToDriver.Recalled}. */
     record RecallTasks(int count) implements ToExecutor {}
@@ -23,7 +24,14 @@ public sealed interface ToExecutor {
 
     record DropStage(int stage) implements ToExecutor {}
 
-    record DropShuffle(int stage) implements ToExecutor {}
+    /** The owner is a map stage, a cache or a broadcast. */
+    record DropBlocks(int owner) implements ToExecutor {}
+
+    /** Answers {@link BlockEvent.Wanted}. */
+    record BlockAnswer(long request, Whereabouts whereabouts) implements ToExecutor {}
+
+    /** Later tasks need this file, whose content is a broadcast. */
+    record AddFile(String name, int broadcast, boolean isJar) implements ToExecutor {}
 
     /** A jar's content or, if that is empty, the path at which the executor already has it. */
     record ProgramJar(String path, byte[] content) {}
@@ -31,5 +39,5 @@ public sealed interface ToExecutor {
     /** For each partition of a map stage, the executor that holds its output and the task that wrote it. */
     record ShuffleInput(int stage, int[] executors, long[] tasks, List<Peer> peers) {}
 
-    record Peer(int executor, String host, int shufflePort) {}
+    record Peer(int executor, String host, int blockPort) {}
 }

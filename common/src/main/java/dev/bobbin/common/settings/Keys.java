@@ -82,7 +82,12 @@ public final class Keys {
             "memory.fraction",
             FRACTION,
             "0.6",
-            "The share of an executor's heap for aggregation and shuffle; the rest spills to disk.");
+            "The share of an executor's heap for shuffle, sort, aggregation and cache; what does not fit goes to disk.");
+    public static final Setting<Boolean> REPLACE_MALFORMED_TEXT = define(
+            "files.replaceMalformedText",
+            FLAG,
+            "false",
+            "Whether bytes that are not text become U+FFFD. Otherwise they fail the job.");
     public static final Setting<Duration> NETWORK_TIMEOUT =
             define("network.timeout", SECONDS, "120s", "How long a peer may be silent before it counts as lost.");
     public static final Setting<Long> MAX_TASK_SIZE =
@@ -206,6 +211,11 @@ public final class Keys {
             MILLISECONDS,
             "10min",
             "The same, for one that holds shuffle output which the program can still reach.");
+    public static final Setting<Duration> CACHE_TIMEOUT = define(
+            "dynamicAllocation.cachedExecutorIdleTimeout",
+            SECONDS,
+            null,
+            "The same, for one that holds cached partitions. Unset, it is kept.");
 
     private Keys() {}
 

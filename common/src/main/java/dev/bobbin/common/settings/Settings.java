@@ -1,5 +1,6 @@
 package dev.bobbin.common.settings;
 
+import dev.bobbin.BobbinException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -70,7 +71,7 @@ public final class Settings {
         return Collections.unmodifiableMap(values);
     }
 
-    private static String canonical(String key) {
+    public static String canonical(String key) {
         return key.startsWith("spark.") ? "bobbin." + key.substring("spark.".length()) : key;
     }
 }

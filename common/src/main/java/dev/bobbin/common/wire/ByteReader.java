@@ -26,6 +26,14 @@ public final class ByteReader {
         return position < limit;
     }
 
+    public int position() {
+        return position;
+    }
+
+    public void skip(int length) {
+        advance(length);
+    }
+
     public byte readByte() {
         return bytes[position++];
     }
@@ -71,6 +79,11 @@ public final class ByteReader {
         }
         int start = advance(-2 * length);
         return ByteBuffer.wrap(bytes, start, -2 * length).asCharBuffer().toString();
+    }
+
+    public void skipString() {
+        int length = Math.toIntExact(readNumber());
+        advance(length >= 0 ? length : -2 * length);
     }
 
     private int advance(int length) {

@@ -3,6 +3,7 @@ package dev.bobbin.common.wire;
 import dev.bobbin.BobbinException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -83,6 +84,13 @@ public final class ByteWriter {
         size += length;
     }
 
+    /** Adds that many bytes, for the caller to fill before the next write. */
+    public ByteBuffer claim(long length) {
+        reserve(length);
+        size += (int) length;
+        return ByteBuffer.wrap(bytes, size - (int) length, (int) length);
+    }
+
     /** Writes Latin-1 or else UTF-16, and not UTF-8, which cannot hold an unpaired surrogate. */
     public void writeString(String text) {
         int start = size;
@@ -118,7 +126,7 @@ public final class ByteWriter {
     private void grow(long needed) {
         if (needed > MAX_SIZE) {
             throw new BobbinException(
-                    "One record, partition of `parallelize` or task result is over 2 GiB. Use more partitions.");
+                    "One record, group, broadcast, partition of `parallelize` or task result is over 2 GiB. Divide it, or use more partitions.");
         }
         bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MAX_SIZE));
     }

@@ -16,25 +16,29 @@ import org.jspecify.annotations.Nullable;
 /** One executor inside this JVM. Functions and records are serialized just as on a cluster. */
 public final class LocalBackend implements Backend {
     private final Environment environment;
-    private final Workshop.Size size;
+
     private @Nullable BackendEvents events;
     private @Nullable TaskRunner runner;
     private int executor;
 
     public LocalBackend(Environment environment) {
         this.environment = environment;
-        this.size = new Workshop.Size(
-                environment.settings().get(Keys.EXECUTOR_CORES),
-                Runtime.getRuntime().maxMemory());
     }
 
     @Override
     public void start(BackendEvents listener) {
         events = listener;
         int id = ++executor;
-        var workshop = Workshop.of("driver", id, size, environment, Scratch.inTemporaryDirectory(), null);
-        runner = new TaskRunner(workshop, message -> listener.received(id, message));
-        listener.received(id, new Hello(id, "localhost", "", size.cores(), 0));
+        int cores = environment.settings().get(Keys.EXECUTOR_CORES);
+        var identity =
+                new Workshop.Identity("driver", id, cores, Runtime.getRuntime().maxMemory());
+        runner = new TaskRunner(Workshop.of(
+                identity,
+                environment,
+                Scratch.inTemporaryDirectory(),
+                null,
+                message -> listener.received(id, message)));
+        listener.received(id, new Hello(id, "localhost", "", cores, 0));
     }
 
     @Override

@@ -1,10 +1,9 @@
 package dev.bobbin.driver.loop;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bobbin.common.Console;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.common.protocol.ToDriver.BlockNews;
 import dev.bobbin.common.protocol.ToDriver.Hello;
 import dev.bobbin.common.protocol.ToDriver.InputUnreadable;
 import dev.bobbin.common.protocol.ToDriver.MayCommit;
@@ -12,10 +11,9 @@ import dev.bobbin.common.protocol.ToDriver.Recalled;
 import dev.bobbin.common.protocol.ToDriver.Stopped;
 import dev.bobbin.common.protocol.ToDriver.Succeeded;
 import dev.bobbin.common.protocol.ToDriver.Threw;
-import dev.bobbin.common.protocol.ToExecutor;
 import dev.bobbin.common.protocol.ToExecutor.CommitAnswer;
 import dev.bobbin.common.protocol.ToExecutor.DefineStage;
-import dev.bobbin.common.protocol.ToExecutor.DropShuffle;
+import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropStage;
 import dev.bobbin.common.protocol.ToExecutor.KillTask;
 import dev.bobbin.common.protocol.ToExecutor.Peer;
@@ -23,6 +21,7 @@ import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
 import dev.bobbin.common.protocol.ToExecutor.ShuffleInput;
 import dev.bobbin.driver.backend.Backend;
+import dev.bobbin.engine.shared.TaskTallies;
 import dev.bobbin.scheduler.Command;
 import dev.bobbin.scheduler.Command.AnswerCommit;
 import dev.bobbin.scheduler.Command.DeleteShuffle;
@@ -33,13 +32,13 @@ import dev.bobbin.scheduler.Command.FinishJob;
 import dev.bobbin.scheduler.Command.ForgetStage;
 import dev.bobbin.scheduler.Command.Kill;
 import dev.bobbin.scheduler.Command.Launch;
+import dev.bobbin.scheduler.Command.OutputChanged;
 import dev.bobbin.scheduler.Command.Recall;
 import dev.bobbin.scheduler.Command.RequestExecutors;
 import dev.bobbin.scheduler.Command.RevokeResults;
 import dev.bobbin.scheduler.Command.SendStage;
 import dev.bobbin.scheduler.Command.ShuffleLocations;
 import dev.bobbin.scheduler.Command.Warn;
-import dev.bobbin.scheduler.Event;
 import dev.bobbin.scheduler.Event.CommitRequested;
 import dev.bobbin.scheduler.Event.ExecutorAdded;
 import dev.bobbin.scheduler.Event.FetchFailed;
@@ -48,71 +47,79 @@ import dev.bobbin.scheduler.Event.TaskKilled;
 import dev.bobbin.scheduler.Event.TaskSucceeded;
 import dev.bobbin.scheduler.Event.TasksRecalled;
 import dev.bobbin.scheduler.Failure;
+import dev.bobbin.scheduler.Scheduler;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 import java.util.Set;
 
 /** Translates between the scheduler and the executors. Owned by the event loop. */
 final class Dispatcher {
     private final Backend backend;
+    private final Executors executors;
     private final Jobs jobs;
-    private final Map<Integer, Peer> peers = new HashMap<>();
-    /** What this turn of the loop has for each executor. */
-    private final SequencedMap<Integer, List<ToExecutor>> batches = new LinkedHashMap<>();
+    private final BlockDirectory blocks;
 
-    Dispatcher(Backend backend, Jobs jobs) {
+    /** Those of the last task that succeeded, which count if the scheduler goes on to deliver its result. */
+    private byte[] updates = TaskTallies.NO_UPDATES;
+
+    Dispatcher(Backend backend, Executors executors, Jobs jobs, BlockDirectory blocks) {
         this.backend = backend;
+        this.executors = executors;
         this.jobs = jobs;
+        this.blocks = blocks;
     }
 
-    Event eventFor(int executor, ToDriver message) {
-        return switch (message) {
+    void receive(int executor, ToDriver message, Scheduler scheduler) {
+        switch (message) {
             case Hello hello -> {
-                peers.put(executor, new Peer(executor, hello.host(), hello.shufflePort()));
-                yield new ExecutorAdded(executor, hello.host(), hello.rack(), hello.cores());
+                executors.add(new Peer(executor, hello.host(), hello.blockPort()));
+                scheduler.on(new ExecutorAdded(executor, hello.host(), hello.rack(), hello.cores()));
             }
-            case Succeeded(long task, long nanos, long checksum, byte[] result) ->
-                new TaskSucceeded(task, nanos, checksum, result);
+            case Succeeded success -> {
+                updates = success.updates();
+                scheduler.on(
+                        new TaskSucceeded(success.task(), success.runNanos(), success.checksum(), success.result()));
+            }
             case Threw(long task, String summary, byte[] exception, boolean retryable) ->
-                new TaskFailed(task, new Failure(summary, exception), retryable);
+                scheduler.on(new TaskFailed(task, new Failure(summary, exception), retryable));
             case InputUnreadable(long task, int stage, int source, String reason) ->
-                new FetchFailed(task, stage, source, reason);
-            case Stopped(long task) -> new TaskKilled(task);
-            case Recalled(long[] tasks) -> new TasksRecalled(executor, tasks);
-            case MayCommit(long task) -> new CommitRequested(task);
-        };
+                scheduler.on(new FetchFailed(task, stage, source, reason));
+            case Stopped(long task) -> scheduler.on(new TaskKilled(task));
+            case Recalled(long[] tasks) -> scheduler.on(new TasksRecalled(executor, tasks));
+            case MayCommit(long task) -> scheduler.on(new CommitRequested(task));
+            case BlockNews news -> {
+                if (executors.has(executor)) {
+                    blocks.on(executor, news);
+                }
+            }
+        }
     }
 
     void forget(int executor) {
-        peers.remove(executor);
-        batches.remove(executor);
+        blocks.lose(executor);
+        executors.remove(executor);
     }
 
     void carryOut(Command command) {
         switch (command) {
             case Launch(int executor, long task, int stage, int partition, int attempt) ->
-                send(
+                executors.send(
                         executor,
                         new RunTask(
-                                task,
-                                stage,
-                                partition,
-                                attempt,
-                                jobs.stage(stage).splits().apply(partition)));
-            case Deliver(int stage, int partition, byte[] result) -> jobs.deliver(stage, partition, result);
-            case SendStage(int executor, int stage, List<ShuffleLocations> inputs) ->
-                send(executor, new DefineStage(stage, jobs.stage(stage).code(), withAddresses(inputs)));
-            case Recall(int executor, int count) -> send(executor, new RecallTasks(count));
-            case Kill(int executor, long task) -> send(executor, new KillTask(task));
+                                task, stage, attempt, jobs.stage(stage).routes.apply(partition)));
+            case Deliver(int stage, int partition, byte[] result) -> jobs.deliver(stage, partition, result, updates);
+            case SendStage(int executor, int stage, List<ShuffleLocations> inputs) -> {
+                var work = jobs.stage(stage);
+                executors.send(executor, new DefineStage(stage, work.code, withAddresses(inputs), work.properties));
+            }
+            case Recall(int executor, int count) -> executors.send(executor, new RecallTasks(count));
+            case Kill(int executor, long task) -> executors.send(executor, new KillTask(task));
             case AnswerCommit(int executor, long task, boolean granted) ->
-                send(executor, new CommitAnswer(task, granted));
-            case ForgetStage(int executor, int stage) -> send(executor, new DropStage(stage));
-            case DeleteShuffle(int executor, int stage) -> send(executor, new DropShuffle(stage));
+                executors.send(executor, new CommitAnswer(task, granted));
+            case ForgetStage(int executor, int stage) -> executors.send(executor, new DropStage(stage));
+            case DeleteShuffle(int executor, int stage) -> executors.send(executor, new DropBlocks(stage));
             case Dismiss(int executor, String _) -> {
                 forget(executor);
                 backend.dismiss(executor);
@@ -120,21 +127,14 @@ final class Dispatcher {
             case RequestExecutors(int target, Map<String, Integer> preferred, Set<String> excluded) ->
                 backend.request(new Demand(target, preferred, List.copyOf(excluded)));
             case RevokeResults(int job) -> jobs.revokeResults(job);
+            case OutputChanged(int stage) -> {
+                jobs.outputChanged(stage);
+                blocks.discardWhatCameFrom(stage);
+            }
             case FinishJob(int job) -> jobs.finish(job);
             case FailJob(int job, Failure failure) -> jobs.fail(job, failure);
             case Warn(String message) -> Console.say(message);
         }
-    }
-
-    void flush() {
-        // Not clear(), which costs as much as the map was ever large.
-        for (var batch = batches.pollFirstEntry(); batch != null; batch = batches.pollFirstEntry()) {
-            backend.send(batch.getKey(), batch.getValue());
-        }
-    }
-
-    private void send(int executor, ToExecutor message) {
-        batches.computeIfAbsent(executor, _ -> new ArrayList<>()).add(message);
     }
 
     private List<ShuffleInput> withAddresses(List<ShuffleLocations> inputs) {
@@ -142,7 +142,7 @@ final class Dispatcher {
         for (var input : inputs) {
             var holders = Arrays.stream(input.executors())
                     .distinct()
-                    .mapToObj(id -> requireNonNull(peers.get(id)))
+                    .mapToObj(executors::peer)
                     .toList();
             addressed.add(new ShuffleInput(input.stage(), input.executors(), input.tasks(), holders));
         }

@@ -1,21 +1,29 @@
 package dev.bobbin.driver.loop;
 
+import dev.bobbin.JobStatus;
 import dev.bobbin.common.Mailbox;
 import dev.bobbin.common.Threads;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.protocol.ToDriver;
+import dev.bobbin.common.protocol.ToExecutor.AddFile;
 import dev.bobbin.driver.backend.Backend;
 import dev.bobbin.driver.backend.BackendEvents;
+import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.engine.shared.Totals;
+import dev.bobbin.engine.task.Workshop;
+import dev.bobbin.scheduler.Event;
 import dev.bobbin.scheduler.Event.ExecutorDisconnected;
 import dev.bobbin.scheduler.Event.ExecutorEnded;
 import dev.bobbin.scheduler.Event.Fault;
-import dev.bobbin.scheduler.Event.JobAbandoned;
 import dev.bobbin.scheduler.Event.ShuffleUnreachable;
 import dev.bobbin.scheduler.Failure;
 import dev.bobbin.scheduler.Policy;
+import dev.bobbin.scheduler.Preference;
 import dev.bobbin.scheduler.Scheduler;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +38,14 @@ public final class EventLoop implements BackendEvents {
     private final Mailbox<Runnable> mailbox = new Mailbox<>();
     private final Backend backend;
     private final Jobs jobs;
+    private final Totals totals;
+    private final Executors executors;
+    private final BlockDirectory blocks;
     private final Dispatcher dispatcher;
+
+    /** Events that arose while the scheduler was in the middle of another. */
+    private final Queue<Event> followUps = new ArrayDeque<>();
+
     private final Scheduler scheduler;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
@@ -38,15 +53,18 @@ public final class EventLoop implements BackendEvents {
     /** Once set, how every job ends. */
     private volatile Job.@Nullable Ending doom;
 
-    private EventLoop(Policy policy, Backend backend, long maxResultBytes) {
+    private EventLoop(Policy policy, Backend backend, Environment environment) {
         this.backend = backend;
-        jobs = new Jobs(maxResultBytes);
-        dispatcher = new Dispatcher(backend, jobs);
+        totals = new Totals(environment.codecs());
+        jobs = new Jobs(Workshop.resultLimit(environment.settings()), totals, followUps::add);
+        executors = new Executors(backend);
+        blocks = new BlockDirectory(executors, totals, followUps::add);
+        dispatcher = new Dispatcher(backend, executors, jobs, blocks);
         scheduler = new Scheduler(policy, now, () -> now, dispatcher::carryOut);
     }
 
-    public static EventLoop start(Policy policy, Backend backend, long maxResultBytes) {
-        var loop = new EventLoop(policy, backend, maxResultBytes);
+    public static EventLoop start(Policy policy, Backend backend, Environment environment) {
+        var loop = new EventLoop(policy, backend, environment);
         backend.start(loop);
         Threads.start("scheduler", loop::run);
         return loop;
@@ -55,6 +73,7 @@ public final class EventLoop implements BackendEvents {
     public void submit(Job job) {
         boolean accepted = mailbox.put(() -> {
             if (doom == null) {
+                job.stages.forEach(stage -> stage.cacheSources.forEach(blocks::addSources));
                 scheduler.on(jobs.add(job));
             } else {
                 job.ending().complete(doom);
@@ -76,6 +95,44 @@ public final class EventLoop implements BackendEvents {
         });
     }
 
+    public Totals totals() {
+        return totals;
+    }
+
+    public void addCache(int id) {
+        mailbox.put(() -> blocks.addCache(id));
+    }
+
+    public void addBroadcast(int id, byte[] content) {
+        mailbox.put(() -> blocks.addBroadcast(id, content));
+    }
+
+    /** Frees the executors' copies of a broadcast. */
+    public void withdraw(int broadcast) {
+        mailbox.put(() -> blocks.withdraw(broadcast));
+    }
+
+    /** Ends a cache or a broadcast. */
+    public void removeBlocks(int owner) {
+        mailbox.put(() -> blocks.remove(owner));
+    }
+
+    public void announce(AddFile file) {
+        mailbox.put(() -> executors.announce(file));
+    }
+
+    /** Where a cached partition lies, if anywhere. Only the loop's own thread may ask. */
+    public @Nullable Preference cachedAt(int cache, int partition) {
+        return blocks.preference(cache, partition);
+    }
+
+    public List<JobStatus> statuses() {
+        var answer = new CompletableFuture<List<JobStatus>>();
+        return mailbox.put(() -> answer.complete(jobs.statuses()))
+                ? answer.join()
+                : stopped.thenApply(_ -> jobs.statuses()).join();
+    }
+
     /** Cancels the jobs, stops the executors and waits for both. */
     public void close() {
         mailbox.put(() -> endAllJobs(CLOSED));
@@ -85,7 +142,7 @@ public final class EventLoop implements BackendEvents {
 
     @Override
     public void received(int executor, ToDriver message) {
-        mailbox.put(() -> scheduler.on(dispatcher.eventFor(executor, message)));
+        mailbox.put(() -> dispatcher.receive(executor, message, scheduler));
     }
 
     @Override
@@ -129,7 +186,7 @@ public final class EventLoop implements BackendEvents {
         if (doom == null) {
             guarded(() -> pause[0] = scheduler.schedule());
         }
-        guarded(dispatcher::flush);
+        guarded(executors::flush);
         // On closing, the jobs are settled once the executors have been stopped.
         jobs.settle(stage -> doom == null ? scheduler.isStopping(stage) : CLOSED.equals(doom));
         return pause[0];
@@ -139,8 +196,8 @@ public final class EventLoop implements BackendEvents {
     private void guarded(Runnable step) {
         try {
             step.run();
-            for (var job = jobs.nextAbandoned(); job != null; job = jobs.nextAbandoned()) {
-                scheduler.on(new JobAbandoned(job));
+            for (var event = followUps.poll(); event != null; event = followUps.poll()) {
+                scheduler.on(event);
             }
         } catch (RuntimeException | Error e) {
             var remedy = e instanceof OutOfMemoryError ? ". Raise --driver-memory." : "";

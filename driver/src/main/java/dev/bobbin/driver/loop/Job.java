@@ -1,12 +1,28 @@
 package dev.bobbin.driver.loop;
 
+import dev.bobbin.JobStatus;
+import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.scheduler.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** One action on its way through the event loop. */
 public final class Job {
+    /** What its tasks are for. */
+    public enum Purpose {
+        /** They only return results, so running them again does no harm. */
+        RESULTS,
+        /** As that, for a look ahead at the data. They add nothing to accumulators. */
+        SURVEY,
+        /** They write, or call the program for its effects. */
+        EFFECTS
+    }
+
     /** How a job ended. */
     public sealed interface Ending {
         /** Each partition's result. */
@@ -18,9 +34,8 @@ public final class Job {
     }
 
     final List<StageWork> stages;
-    final String pool;
-    final boolean pure;
-    private final @Nullable String group;
+    final Purpose purpose;
+    final Map<String, String> properties;
     private final CompletableFuture<Ending> ending = new CompletableFuture<>();
 
     // Owned by the event loop.
@@ -28,17 +43,25 @@ public final class Job {
     long resultBytes;
     int id;
 
-    /** Makes a job of stages, parents first. It is {@code pure} if its tasks only return results. */
-    public Job(List<StageWork> stages, String pool, @Nullable String group, boolean pure) {
+    /** Makes a job of stages, parents first. */
+    public Job(List<StageWork> stages, Purpose purpose, Map<String, String> properties) {
         this.stages = stages;
-        this.pool = pool;
-        this.group = group;
-        this.pure = pure;
-        this.results = new byte[stages.getLast().plan().partitions()][];
+        this.purpose = purpose;
+        this.properties = properties;
+        this.results = new byte[stages.getLast().plan.partitions()][];
     }
 
-    public @Nullable String group() {
-        return group;
+    public static Set<String> tagsIn(Map<String, String> properties) {
+        var tags = properties.get(JobProperties.TAGS);
+        return tags == null ? Set.of() : Set.copyOf(List.of(tags.split(",")));
+    }
+
+    public Optional<String> group() {
+        return Optional.ofNullable(properties.get(JobProperties.GROUP));
+    }
+
+    public Set<String> tags() {
+        return tagsIn(properties);
     }
 
     public CompletableFuture<Ending> ending() {
@@ -46,11 +69,30 @@ public final class Job {
     }
 
     int resultStage() {
-        return stages.getLast().plan().id();
+        return stages.getLast().plan.id();
+    }
+
+    String name() {
+        return stages.getLast().plan.name();
+    }
+
+    JobStatus status(JobStatus.State state) {
+        var progress = new ArrayList<JobStatus.Stage>();
+        for (var stage : stages) {
+            progress.add(
+                    new JobStatus.Stage(stage.plan.id(), stage.plan.name(), stage.plan.partitions(), stage.delivered));
+        }
+        return new JobStatus(
+                id,
+                properties.getOrDefault(JobProperties.DESCRIPTION, name()),
+                group(),
+                tags(),
+                state,
+                Collections.unmodifiableList(progress));
     }
 
     @Override
     public String toString() {
-        return "The job for " + stages.getLast().plan().name();
+        return "The job for " + name();
     }
 }

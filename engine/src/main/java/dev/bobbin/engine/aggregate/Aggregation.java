@@ -1,126 +1,94 @@
 package dev.bobbin.engine.aggregate;
 
 import dev.bobbin.Pair;
-import dev.bobbin.common.Scratch;
-import dev.bobbin.engine.codec.Codecs;
+import dev.bobbin.engine.block.BlockWriter;
+import dev.bobbin.engine.block.Blocks;
 import dev.bobbin.engine.codec.Contents;
 import dev.bobbin.engine.flow.Flow;
 import dev.bobbin.engine.flow.Sink;
-import dev.bobbin.engine.shuffle.BlockReader;
-import dev.bobbin.engine.shuffle.MapOutput;
-import dev.bobbin.engine.shuffle.PartitionedWriter;
+import dev.bobbin.engine.plan.PackedFlow;
+import dev.bobbin.engine.plan.Part;
 import dev.bobbin.function.Reducer;
-import java.io.Closeable;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Combines all values of each key, in their order of arrival. When the table is full it is emptied into buckets on disk,
  * by hash, and each bucket is later aggregated in the same way.
  */
-public final class Aggregation<K extends @Nullable Object, V extends @Nullable Object>
-        implements Flow<Pair<K, V>>, Closeable {
+final class Aggregation<K extends @Nullable Object, V extends @Nullable Object, C extends @Nullable Object>
+        implements Flow<Pair<K, C>> {
     private static final int BUCKETS = 32;
+
     /** Keys that still share a bucket this deep share their whole hash, and no further split would part them. */
     private static final int MAX_DEPTH = 8;
 
-    private final Reducer<V> reducer;
-    private final Codecs codecs;
-    private final Scratch scratch;
-    private final long budgetBytes;
+    private final Reducer<C> merge;
+    private final Part part;
     private final int depth;
-    private final CombineTable<K, V> table;
 
-    private @Nullable PartitionedWriter overflow;
-    private @Nullable MapOutput buckets;
-    private @Nullable Aggregation<K, V> bucket;
+    /** Null once it has all been given out or spilled. */
+    private @Nullable CombineTable<K, V, C> table;
+
+    private @Nullable BlockWriter overflow;
+    private @Nullable Blocks buckets;
+    private Flow<Pair<K, C>> bucket = _ -> false;
     private int next;
 
-    public Aggregation(Reducer<V> reducer, Codecs codecs, Scratch scratch, long budgetBytes) {
-        this(reducer, codecs, scratch, budgetBytes, new CombineTable<>(reducer, codecs, budgetBytes), 0);
-    }
-
-    // The levels use one table in turn, as each has emptied it before the next begins.
-    private Aggregation(
-            Reducer<V> reducer, Codecs codecs, Scratch scratch, long budgetBytes, CombineTable<K, V> table, int depth) {
-        this.reducer = reducer;
-        this.codecs = codecs;
-        this.scratch = scratch;
-        this.budgetBytes = budgetBytes;
-        this.table = table;
+    Aggregation(Combiner<V, C> combiner, Flow<Pair<K, V>> input, Part part, int depth) throws Exception {
+        this.merge = combiner.merge();
+        this.part = part;
         this.depth = depth;
-    }
-
-    /** All pairs are added before the first is taken. */
-    public void add(K key, V value) throws Exception {
-        table.add(key, value);
-        if (table.isFull() && depth < MAX_DEPTH) {
-            spill();
+        var filling = new CombineTable<K, V, C>(combiner, part.codecs(), part.budgetBytes() - part.budgetBytes() / 4);
+        PackedFlow.<K, V>drainPairs(
+                input,
+                (key, value) -> {
+                    filling.add(key, value);
+                    if (filling.isFull() && depth < MAX_DEPTH) {
+                        spill(filling);
+                    }
+                },
+                part.task());
+        filling.settle();
+        if (overflow == null) {
+            table = filling;
+        } else {
+            buckets = part.finishSpill(spill(filling));
         }
     }
 
     @Override
-    public boolean step(Sink<? super Pair<K, V>> sink) throws Exception {
-        if (overflow == null) {
-            if (next == 0) {
-                table.settle();
-            }
-            if (next == table.size()) {
-                return false;
-            }
+    public boolean step(Sink<? super Pair<K, C>> sink) throws Exception {
+        part.task().checkAlive();
+        if (table != null && next < table.size()) {
             int entry = next++;
-            sink.accept(new Pair<>(table.key(entry), table.value(entry)));
+            sink.accept(new Pair<K, C>(table.key(entry), table.value(entry)));
             return true;
         }
-        while (bucket == null || !bucket.step(sink)) {
-            if (next == BUCKETS) {
-                return false;
-            }
-            loadBucket(next++);
-        }
-        return true;
+        table = null;
+        return bucket.step(sink) || loadNextBucket();
     }
 
-    @Override
-    public void close() throws IOException {
-        if (bucket != null) {
-            bucket.close();
-        }
-        if (overflow != null) {
-            overflow.close();
-        }
-        if (buckets != null) {
-            buckets.delete();
-        }
-    }
-
-    private PartitionedWriter spill() throws Exception {
-        table.settle();
-        var out = overflow != null ? overflow : new PartitionedWriter(BUCKETS, codecs, scratch, budgetBytes / 4);
+    private BlockWriter spill(CombineTable<K, V, C> full) throws Exception {
+        var out = overflow != null ? overflow : part.newSpill(BUCKETS, part.budgetBytes() / 4);
         overflow = out;
-        for (int entry = 0; entry < table.size(); entry++) {
-            K key = table.key(entry);
-            out.write(Contents.mix(((long) (depth + 1) << 32) + Contents.hash(key)), key, table.value(entry));
-        }
-        table.clear();
+        full.emptyInto((key, value) ->
+                out.writePair(Contents.partitionOf(Contents.mix(Contents.hash(key) + depth + 1), BUCKETS), key, value));
         return out;
     }
 
-    private void loadBucket(int number) throws Exception {
-        var spilled = buckets != null ? buckets : spill().finish(_ -> false);
-        buckets = spilled;
-        if (bucket != null) {
-            bucket.close();
+    private boolean loadNextBucket() throws Exception {
+        bucket = _ -> false;
+        if (buckets == null) {
+            return false;
         }
-        table.clear();
-        var loaded = new Aggregation<>(reducer, codecs, scratch, budgetBytes, table, depth + 1);
-        bucket = loaded;
-        try (var in = spilled.open(number)) {
-            var blocks = new BlockReader(codecs);
-            blocks.begin(in, spilled.size(number));
-            for (var chunk = blocks.nextChunk(); chunk != null; chunk = blocks.nextChunk()) {
-                BlockReader.<K, V>forEachPair(chunk, loaded::add);
-            }
+        if (next == BUCKETS) {
+            buckets.delete();
+            return false;
         }
+        try (var chunks = buckets.read(next++, part.codecs())) {
+            bucket = new Aggregation<K, C, C>(
+                    Combiner.<C>of(merge), new PackedFlow<Pair<K, C>>(chunks, part.task()), part, depth + 1);
+        }
+        return true;
     }
 }

@@ -6,7 +6,7 @@ import dev.bobbin.common.wire.ByteWriter;
 import dev.bobbin.engine.codec.Codecs;
 import dev.bobbin.engine.codec.Contents;
 import dev.bobbin.engine.codec.ValueWriter;
-import dev.bobbin.function.Reducer;
+import dev.bobbin.engine.flow.PairSink;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * An open-addressed table whose entries lie in order of arrival. That keeps the frequent keys, which come early, close
  * together in the CPU's cache, and makes the order of output depend on the input alone.
  *
- * <p>Small keys and Long values are held in the entry itself. A lookup then follows no pointer, and an update leaves the
+ * <p>Small keys and numbers are held in the entry itself. A lookup then follows no pointer, and an update leaves the
  * garbage collector no work. In a large table lookups go in batches, so that their cache misses overlap.
  */
-final class CombineTable<K extends @Nullable Object, V extends @Nullable Object> {
+final class CombineTable<K extends @Nullable Object, V extends @Nullable Object, C extends @Nullable Object> {
     private static final int INITIAL_ENTRIES = 16;
     private static final int MAX_ENTRIES = 1 << 28;
     private static final int SAMPLED_ENTRIES = 16;
@@ -36,8 +36,9 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
     private static final int VALUE = 2;
     private static final int WORDS = 3;
 
-    private final Reducer<V> reducer;
+    private final Combiner<V, C> combiner;
     private final ValueWriter scales;
+    private final ByteWriter weighed = new ByteWriter(64);
     private final long budgetBytes;
     private final SmallKey small = new SmallKey();
 
@@ -45,9 +46,10 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
     private int[] slots = new int[2 * INITIAL_ENTRIES];
 
     private long[] words = new long[WORDS * INITIAL_ENTRIES];
-    // Each is made when the first key that is not small, or value that is not a Long, arrives.
+    // Each is made when the first key that is not small, or value that is not of the class in `numbers`, arrives.
     private @Nullable Object @Nullable [] keys;
     private @Nullable Object @Nullable [] values;
+    private Class<?> numbers = Long.class;
     private int size;
 
     // Pairs that have been added but not yet looked up. The third word of each is its hash.
@@ -63,9 +65,9 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
     private long nextWeighing = 4;
     private long capacity = MAX_ENTRIES;
 
-    CombineTable(Reducer<V> reducer, Codecs codecs, long budgetBytes) {
-        this.reducer = reducer;
-        this.scales = codecs.writer(new ByteWriter(64));
+    CombineTable(Combiner<V, C> combiner, Codecs codecs, long budgetBytes) {
+        this.combiner = combiner;
+        this.scales = codecs.referringWriter();
         this.budgetBytes = budgetBytes;
     }
 
@@ -141,7 +143,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
             int slot = table[position];
             if (slot == 0) {
                 table[position] = slotOf(hash, size, mask);
-                append(low, high, key, value);
+                append(low, high, key, combiner.first(value));
                 return;
             }
             int entry = (slot & mask) - 1;
@@ -149,7 +151,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
                     && words[WORDS * entry + LOW] == low
                     && words[WORDS * entry + HIGH] == high
                     && (high != 0 || Contents.equal(key, requireNonNull(keys)[entry]))) {
-                store(entry, reducer.apply(value(entry), value));
+                store(entry, combiner.add().apply(value(entry), value));
                 return;
             }
         }
@@ -161,12 +163,16 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
         return (K) (high == 0 ? keys[entry] : SmallKey.toObject(words[WORDS * entry + LOW], high));
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // Only a V was put there.
-    V value(int entry) {
-        return (V) (values == null ? (Object) words[WORDS * entry + VALUE] : values[entry]);
+    @SuppressWarnings({"unchecked", "NullAway"}) // Only a C was put there.
+    C value(int entry) {
+        return (C) (values == null ? box(words[WORDS * entry + VALUE]) : values[entry]);
     }
 
-    void clear() {
+    void emptyInto(PairSink<@Nullable Object, @Nullable Object> sink) throws Exception {
+        settle();
+        for (int entry = 0; entry < size; entry++) {
+            sink.accept(key(entry), value(entry));
+        }
         Arrays.fill(slots, 0);
         keys = null;
         values = null;
@@ -176,7 +182,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     private static int hash(long low, long high) {
-        return Contents.mix(low + high * 0xC2B2AE3D27D4EB4FL);
+        return (int) Contents.mix(low + high * 0xC2B2AE3D27D4EB4FL);
     }
 
     private static int slotOf(int hash, int entry, int mask) {
@@ -187,24 +193,35 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
         return slots.length / 2;
     }
 
-    private void store(int entry, V value) {
-        if (values == null && value instanceof Long number) {
-            words[WORDS * entry + VALUE] = number;
+    private void store(int entry, C value) {
+        if (values == null && value != null && value.getClass() == numbers) {
+            words[WORDS * entry + VALUE] =
+                    value instanceof Double number ? Double.doubleToRawLongBits(number) : ((Number) value).longValue();
         } else {
             (values != null ? values : boxValues())[entry] = value;
         }
     }
 
+    private Object box(long word) {
+        if (numbers == Long.class) {
+            return word;
+        }
+        return numbers == Double.class ? (Object) Double.longBitsToDouble(word) : (Object) (int) word;
+    }
+
     private @Nullable Object[] boxValues() {
         @Nullable Object[] boxed = new Object[room()];
         for (int entry = 0; entry < size; entry++) {
-            boxed[entry] = words[WORDS * entry + VALUE];
+            boxed[entry] = box(words[WORDS * entry + VALUE]);
         }
         values = boxed;
         return boxed;
     }
 
-    private void append(long low, long high, K key, V value) {
+    private void append(long low, long high, K key, C value) {
+        if (size == 0) {
+            numbers = value instanceof Double || value instanceof Integer ? value.getClass() : Long.class;
+        }
         words[WORDS * size + LOW] = low;
         words[WORDS * size + HIGH] = high;
         if (high == 0) {
@@ -247,8 +264,8 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     private long weigh(@Nullable Object object) {
-        scales.reset();
-        scales.write(object);
-        return BYTES_PER_OBJECT + (long) UNPACKING_FACTOR * scales.bytes().size();
+        weighed.truncate(0);
+        scales.write(weighed, object);
+        return BYTES_PER_OBJECT + (long) UNPACKING_FACTOR * weighed.size();
     }
 }

@@ -1,36 +1,38 @@
 package dev.bobbin.engine.aggregate;
 
 import dev.bobbin.engine.codec.Codecs;
-import dev.bobbin.engine.codec.Contents;
-import dev.bobbin.engine.codec.KeySamples;
-import dev.bobbin.engine.shuffle.PartitionedWriter;
-import dev.bobbin.function.Reducer;
-import java.io.IOException;
+import dev.bobbin.engine.flow.PairSink;
 import org.jspecify.annotations.Nullable;
 
 /** Combines pairs before they are shuffled, for as long as that pays. */
-public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullable Object> {
+public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullable Object, C extends @Nullable Object>
+        implements PairSink<K, V> {
     /** The table is judged at this size, beyond which most lookups miss the CPU's cache. */
-    private static final int TRIAL_ENTRIES = 1 << 18;
+    private static final int TRIAL_ENTRIES = 1 << 17;
+
     /** It is given up unless it has combined at least one pair in this many. */
     private static final int WORTHWHILE = 4;
 
-    private final CombineTable<K, V> table;
-    private final PartitionedWriter out;
-    private final KeySamples samples;
+    private final Combiner<V, C> combiner;
+    private final CombineTable<K, V, C> table;
+    private final PairSink<@Nullable Object, @Nullable Object> out;
     private boolean combining = true;
     private boolean tried;
 
     public MapSideCombiner(
-            Reducer<V> reducer, PartitionedWriter out, KeySamples samples, Codecs codecs, long budgetBytes) {
-        this.table = new CombineTable<>(reducer, codecs, budgetBytes);
+            Combiner<V, C> combiner,
+            PairSink<@Nullable Object, @Nullable Object> out,
+            Codecs codecs,
+            long budgetBytes) {
+        this.combiner = combiner;
+        this.table = new CombineTable<K, V, C>(combiner, codecs, budgetBytes);
         this.out = out;
-        this.samples = samples;
     }
 
-    public void add(K key, V value) throws Exception {
+    @Override
+    public void accept(K key, V value) throws Exception {
         if (!combining) {
-            write(key, value);
+            out.accept(key, combiner.first(value));
             return;
         }
         table.add(key, value);
@@ -44,16 +46,6 @@ public final class MapSideCombiner<K extends @Nullable Object, V extends @Nullab
     }
 
     public void flush() throws Exception {
-        table.settle();
-        for (int entry = 0; entry < table.size(); entry++) {
-            write(table.key(entry), table.value(entry));
-        }
-        table.clear();
-    }
-
-    private void write(K key, V value) throws IOException {
-        int hash = Contents.hash(key);
-        samples.offer(key, hash);
-        out.write(hash, key, value);
+        table.emptyInto(out);
     }
 }

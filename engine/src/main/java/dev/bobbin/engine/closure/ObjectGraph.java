@@ -1,5 +1,7 @@
 package dev.bobbin.engine.closure;
 
+import dev.bobbin.Broadcast;
+import dev.bobbin.common.OwnCode;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -75,7 +77,7 @@ final class ObjectGraph {
         var last = find(root, object -> object == target);
         for (var link = last; link != null && link.from != null; link = link.from) {
             var owner = link.from.target.getClass();
-            if (!owner.getName().startsWith("dev.bobbin.engine.") && !isImmutableCollection(owner)) {
+            if (!OwnCode.includes(owner) && !isImmutableCollection(owner)) {
                 path.insert(0, "\n  " + describe(owner, link.field) + ", a " + nameOf(link.target.getClass()));
             }
         }
@@ -127,7 +129,7 @@ final class ObjectGraph {
     }
 
     private static boolean isLeaf(Object object) {
-        return object instanceof Enum || IMMUTABLE.contains(object.getClass());
+        return object instanceof Enum || object instanceof Broadcast || IMMUTABLE.contains(object.getClass());
     }
 
     private static boolean isShallowlyImmutable(Object object) {

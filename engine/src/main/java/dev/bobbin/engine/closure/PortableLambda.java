@@ -11,7 +11,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +29,14 @@ record PortableLambda(
         Class<?> face, Class<?> host, String owner, String method, String descriptor, List<@Nullable Object> captured)
         implements Serializable {
 
+    /** What each rebuilt lambda was made from, so that it can be sent on. */
+    private static final Map<Object, PortableLambda> REBUILT = Collections.synchronizedMap(new WeakHashMap<>());
+
     static @Nullable PortableLambda of(Object object) {
         var type = object.getClass();
+        if (MethodHandleProxies.isWrapperInstance(object)) {
+            return REBUILT.get(object);
+        }
         if (!type.isHidden() || !type.getName().contains("$$Lambda") || type.getInterfaces().length != 1) {
             return null;
         }
@@ -81,8 +90,10 @@ record PortableLambda(
     @Serial
     private Object readResolve() throws ObjectStreamException {
         try {
-            return MethodHandleProxies.asInterfaceInstance(
+            var rebuilt = MethodHandleProxies.asInterfaceInstance(
                     face, MethodHandles.insertArguments(handle().asFixedArity(), 0, captured.toArray()));
+            REBUILT.put(rebuilt, this);
+            return rebuilt;
         } catch (ReflectiveOperationException e) {
             throw new InvalidObjectException("Cannot find " + owner + "." + method, e);
         }

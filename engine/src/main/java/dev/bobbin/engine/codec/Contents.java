@@ -1,6 +1,9 @@
 package dev.bobbin.engine.codec;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.bobbin.Pair;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,14 +15,28 @@ import org.jspecify.annotations.Nullable;
 public final class Contents {
     private Contents() {}
 
-    public static int hash(@Nullable Object key) {
+    public static long hash(@Nullable Object key) {
         if (key instanceof String text) {
-            return mix(text.hashCode());
+            return hashText(text);
         }
         if (key instanceof Long number) {
             return mix(number);
         }
         return key == null ? 0 : mix(structuralHash(key));
+    }
+
+    /** Maps a hash to one of {@code partitions} by its high bits. */
+    public static int partitionOf(long hash, int partitions) {
+        return (int) (((hash >>> 32) * partitions) >>> 32);
+    }
+
+    /** Returns an object whose {@code equals} and {@code hashCode} go by the key's contents. */
+    static @Nullable Object wrap(@Nullable Object key) {
+        return key == null || KeyKind.of(key) == KeyKind.VALUE ? key : new ByContent(key);
+    }
+
+    static @Nullable Object unwrap(@Nullable Object wrapped) {
+        return wrapped instanceof ByContent(var key) ? key : wrapped;
     }
 
     public static boolean equal(@Nullable Object left, @Nullable Object right) {
@@ -37,6 +54,13 @@ public final class Contents {
         if (key == null || key instanceof String || key instanceof Long) {
             return null;
         }
+        if (key instanceof Pair<?, ?> pair) {
+            var found = classWithOwnHash(pair.key());
+            return found != null ? found : classWithOwnHash(pair.value());
+        }
+        if (KeyKind.isPlain(key.getClass())) {
+            return null;
+        }
         var kind = KeyKind.of(key);
         if (kind == KeyKind.OWN_EQUALS) {
             return key.getClass();
@@ -51,10 +75,29 @@ public final class Contents {
     }
 
     /** Spreads every bit of the input over all bits of the result. */
-    public static int mix(long value) {
+    public static long mix(long value) {
         long mixed = value * 0x9E3779B97F4A7C15L;
         mixed = (mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L;
-        return (int) (mixed >>> 32);
+        return mixed ^ (mixed >>> 32);
+    }
+
+    /** Not {@link String#hashCode}, which is the same for many short strings. */
+    private static long hashText(String text) {
+        int length = text.length();
+        long hash = length;
+        int i = 0;
+        for (; i + 4 <= length; i += 4) {
+            long word = text.charAt(i)
+                    | (long) text.charAt(i + 1) << 16
+                    | (long) text.charAt(i + 2) << 32
+                    | (long) text.charAt(i + 3) << 48;
+            hash = Long.rotateLeft((hash ^ word) * 0x9E3779B97F4A7C15L, 29);
+        }
+        long tail = 0;
+        for (; i < length; i++) {
+            tail = tail << 16 | text.charAt(i);
+        }
+        return mix(hash ^ (tail << 8));
     }
 
     private static long structuralHash(Object key) {
@@ -62,7 +105,13 @@ public final class Contents {
             return number;
         }
         if (key instanceof Pair<?, ?> pair) {
-            return ((long) hash(pair.key()) << 32) + hash(pair.value());
+            return hash(pair.key()) * 0x100000001B3L + hash(pair.value());
+        }
+        if (key instanceof Double number) {
+            return Double.doubleToLongBits(number);
+        }
+        if (key instanceof byte[] bytes) {
+            return hashText(new String(bytes, ISO_8859_1));
         }
         var kind = KeyKind.of(key);
         return switch (kind) {
@@ -119,7 +168,7 @@ public final class Contents {
         return counts;
     }
 
-    private record ByContent(@Nullable Object value) {
+    private record ByContent(@Nullable Object value) implements Serializable {
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof ByContent that && equal(value, that.value);
@@ -127,7 +176,7 @@ public final class Contents {
 
         @Override
         public int hashCode() {
-            return hash(value);
+            return (int) hash(value);
         }
     }
 }

@@ -51,8 +51,26 @@ enum KeyKind {
         }
     };
 
+    private static final ClassValue<Boolean> PLAIN = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return isScalar(type)
+                    || (KINDS.get(type) == RECORD
+                            && Arrays.stream(type.getRecordComponents()).allMatch(part -> isScalar(part.getType())));
+        }
+
+        private static boolean isScalar(Class<?> type) {
+            return type.isPrimitive() || VALUES.contains(type) || Enum.class.isAssignableFrom(type);
+        }
+    };
+
     static KeyKind of(Object key) {
         return KINDS.get(key.getClass());
+    }
+
+    /** Whether the class shows that none of its objects can hold anything with a hash of its own. */
+    static boolean isPlain(Class<?> type) {
+        return PLAIN.get(type);
     }
 
     Collection<? extends @Nullable Object> parts(Object key) {

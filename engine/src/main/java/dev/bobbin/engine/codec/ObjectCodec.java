@@ -1,6 +1,9 @@
 package dev.bobbin.engine.codec;
 
 import dev.bobbin.engine.TaskAbort;
+import dev.bobbin.engine.closure.Closures;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,9 +19,14 @@ final class ObjectCodec {
     /** Fory keeps an array of this length for each thread. */
     private static final int MAX_DEPTH = 100_000;
 
+    /** Starts every stream of Java serialization, and none of Fory's. */
+    private static final byte JAVA_MAGIC = (byte) 0xAC;
+
     private final ThreadSafeFory fory;
+    private final ClassLoader loader;
 
     ObjectCodec(ClassLoader loader) {
+        this.loader = loader;
         LoggerFactory.disableLogging();
         // Fory's limits guard against hostile input. These bytes come from the program itself, over proven connections.
         fory = Fory.builder()
@@ -33,21 +41,37 @@ final class ObjectCodec {
                 .withMaxUnbackedContainerItems(Integer.MAX_VALUE)
                 .buildThreadLocalFory();
         fory.registerSerializer(List.of().getClass(), NullableImmutableLists::new);
+        fory.registerSerializerFactory(SpecialForms::serializerFor);
     }
 
     byte[] encode(Object value) {
         try {
             return fory.serialize(value);
         } catch (RuntimeException e) {
-            throw new TaskAbort(
-                    "A %s cannot be sent between processes (%s). Keep only plain data in records, or mark the field transient."
-                            .formatted(value.getClass().getName(), e.getMessage()),
-                    e);
+            return encodeAsClosure(value, e);
         }
     }
 
     Object decode(byte[] bytes) {
-        return fory.deserialize(bytes);
+        try {
+            return bytes[0] == JAVA_MAGIC ? Closures.read(bytes, loader) : fory.deserialize(bytes);
+        } catch (IOException | ClassNotFoundException e) {
+            throw new TaskAbort("A record cannot be rebuilt: " + e, e);
+        }
+    }
+
+    /** Only closures can carry a lambda that was not declared Serializable, such as the comparator of a heap. */
+    private static byte[] encodeAsClosure(Object value, RuntimeException refusal) {
+        try {
+            var out = new ByteArrayOutputStream();
+            Closures.write(value, out);
+            return out.toByteArray();
+        } catch (IOException _) {
+            throw new TaskAbort(
+                    "A %s cannot be sent between processes (%s). Keep only plain data in records, or mark the field transient."
+                            .formatted(value.getClass().getName(), refusal.getMessage()),
+                    refusal);
+        }
     }
 
     /** Fory rebuilds these with {@code List.of}, which refuses the nulls that {@code Stream.toList} allows. */

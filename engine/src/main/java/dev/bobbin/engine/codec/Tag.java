@@ -22,7 +22,11 @@ final class Tag {
     static final byte ARRAY = 17;
     static final byte ARRAY_LIST = 18;
     static final byte IMMUTABLE_LIST = 19;
-    static final byte OTHER = 20;
+    static final byte OPTIONAL = 20;
+    static final byte GROUP = 21;
+    static final byte LARGE_GROUP = 22;
+    static final byte PART = 23;
+    static final byte OTHER = 24;
 
     private Tag() {}
 }

@@ -2,27 +2,33 @@ package dev.bobbin.engine.plan;
 
 import dev.bobbin.TaskContext;
 import dev.bobbin.common.Scratch;
-import dev.bobbin.engine.Environment;
-import dev.bobbin.engine.flow.PairSink;
-import dev.bobbin.engine.shuffle.PartitionedWriter;
+import dev.bobbin.engine.block.BlockWriter;
+import dev.bobbin.engine.block.Fetch;
+import dev.bobbin.engine.block.Locator;
+import dev.bobbin.engine.codec.Chunks;
+import dev.bobbin.engine.codec.LargeGroups;
+import dev.bobbin.engine.shared.Surroundings;
 import java.io.Closeable;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** What the code of a stage may use while it runs as one task. */
-public interface TaskScope extends TaskContext {
+public interface TaskScope extends TaskContext, Surroundings, LargeGroups.Holder {
+    /** Fills a writer. */
+    interface Filling {
+        void fill(BlockWriter out) throws Exception;
+    }
+
     /** Unique among all attempts at all tasks of this driver. */
     long id();
 
-    /** What the driver told the source about this partition. */
-    byte[] split();
-
-    Environment environment();
-
     Scratch scratch();
 
-    /** How much each table or buffer of the task may hold. It is the same for every attempt. */
-    long budgetBytes();
+    Fetch.Access blocks();
+
+    Locator locator();
+
+    /** The task's fixed share of the executor's memory. */
+    long memoryBytes();
 
     /** The limit on a packed result. */
     long maxResultBytes();
@@ -30,15 +36,19 @@ public interface TaskScope extends TaskContext {
     /** Throws if the task has been killed. Every loop that makes records calls it. */
     void checkAlive();
 
-    /** Closes the resource when the task ends, however it ends. */
+    /** Throws also if input was lost, even if the program caught the exception. It comes before anything is published. */
+    void checkSound();
+
+    /** Closes the resource quietly when the task ends, however it ends. It must bear being closed twice. */
     <C extends Closeable> C own(C resource);
 
-    /** Gives this task's partition of a map stage's output to the sink. */
-    <K extends @Nullable Object, V extends @Nullable Object> void readShuffle(int stage, PairSink<K, V> sink)
-            throws Exception;
+    void setInputFile(@Nullable String name);
 
-    /** Makes what was written this task's map output. */
-    void publishShuffle(PartitionedWriter writer) throws IOException;
+    /** Opens one partition of a map stage's output. */
+    Chunks readShuffle(int stage, int partition);
+
+    /** Makes what is written this task's map output. */
+    void writeShuffle(int partitions, long budgetBytes, Filling filling) throws Exception;
 
     /** Returns if this attempt may make its output visible, and throws if another has that right. */
     void awaitRightToCommit() throws InterruptedException;

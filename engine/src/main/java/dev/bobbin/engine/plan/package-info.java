@@ -1,4 +1,4 @@
-/** The code of a stage: a source, the steps fused onto it, and where the records end up. The driver makes it and tasks run it. */
+/** The shape of a stage's code, and what that code may use while it runs. */
 @NullMarked
 package dev.bobbin.engine.plan;
 

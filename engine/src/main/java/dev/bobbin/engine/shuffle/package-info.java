@@ -1,4 +1,4 @@
-/** Packed, checksummed pairs on their way from map tasks to the tasks that read them. */
+/** The map side of a shuffle. */
 @NullMarked
 package dev.bobbin.engine.shuffle;
 

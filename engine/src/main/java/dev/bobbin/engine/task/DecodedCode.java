@@ -5,6 +5,7 @@ import dev.bobbin.engine.plan.StageCode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,7 @@ final class DecodedCode {
         var code = shared;
         if (code == null) {
             code = (StageCode) Closures.read(bytes, loader);
-            mutable = mutable || !Closures.isDeeplyImmutable(code);
+            mutable = mutable || !Closures.isDeeplyImmutable(List.of(code.operators(), code.terminal()));
             if (!mutable) {
                 shared = code;
             }

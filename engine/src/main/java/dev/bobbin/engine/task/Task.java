@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.common.Scratch;
 import dev.bobbin.common.net.Connection;
+import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.InputUnreadable;
 import dev.bobbin.common.protocol.ToDriver.MayCommit;
@@ -11,26 +12,30 @@ import dev.bobbin.common.protocol.ToDriver.Stopped;
 import dev.bobbin.common.protocol.ToDriver.Succeeded;
 import dev.bobbin.common.protocol.ToDriver.Threw;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
+import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.TaskAbort;
+import dev.bobbin.engine.block.BlockWriter;
+import dev.bobbin.engine.block.Fetch;
+import dev.bobbin.engine.block.Locator;
 import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.engine.codec.Chunks;
+import dev.bobbin.engine.codec.LargeGroups;
 import dev.bobbin.engine.flow.FlowIterator;
-import dev.bobbin.engine.flow.PairSink;
+import dev.bobbin.engine.plan.Route;
 import dev.bobbin.engine.plan.TaskScope;
-import dev.bobbin.engine.shuffle.BlockReader;
-import dev.bobbin.engine.shuffle.PartitionedWriter;
-import dev.bobbin.engine.shuffle.ShuffleReader;
-import dev.bobbin.engine.shuffle.UnreadableInputException;
+import dev.bobbin.engine.shared.Broadcasts;
+import dev.bobbin.engine.shared.ShippedFiles;
+import dev.bobbin.engine.shared.TaskTallies;
 import dev.bobbin.spi.CurrentTask;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one partition. */
@@ -40,22 +45,25 @@ final class Task implements TaskScope {
     private final RunTask launch;
     private final DefinedStage stage;
     private final Workshop workshop;
-    private final Consumer<ToDriver> driver;
-    private final List<Closeable> owned = new ArrayList<>();
-
+    private final TaskTallies tallies;
+    private final Deque<Closeable> owned = new ConcurrentLinkedDeque<>();
+    private final Deque<AutoCloseable> usersResources = new ConcurrentLinkedDeque<>();
+    private final LargeGroups largeGroups = new LargeGroups();
     private volatile boolean killed;
     private volatile @Nullable Thread thread;
-    private volatile @Nullable ShuffleReader reading;
     private volatile @Nullable CompletableFuture<Boolean> commitAnswer;
+
     // Remembered here, so that it counts even if the program catches the exception.
-    private @Nullable UnreadableInputException unreadable;
+    private volatile @Nullable UnreadableInputException unreadable;
+    private @Nullable String inputFile;
+    private int partition;
     private long checksum;
 
-    Task(RunTask launch, DefinedStage stage, Workshop workshop, Consumer<ToDriver> driver) {
+    Task(RunTask launch, DefinedStage stage, Workshop workshop) {
         this.launch = launch;
         this.stage = stage;
         this.workshop = workshop;
-        this.driver = driver;
+        this.tallies = new TaskTallies(workshop.environment().codecs());
     }
 
     void bindToCurrentThread() {
@@ -65,35 +73,48 @@ final class Task implements TaskScope {
     }
 
     ToDriver run() {
-        long start = System.nanoTime();
-        ToDriver report;
-        try {
-            byte[] result = ScopedValue.where(CurrentTask.CONTEXT, this)
-                    .call(() -> stage.code().forOneTask().run(this));
-            if (result.length > maxResultBytes()) {
-                throw TaskAbort.resultTooLarge("Its result", result.length, maxResultBytes());
-            }
-            report = new Succeeded(id(), System.nanoTime() - start, checksum, result);
-        } catch (Throwable thrown) {
-            releaseResources();
-            report = describe(
-                    thrown instanceof FlowIterator.UpstreamException ? requireNonNull(thrown.getCause()) : thrown);
-        }
-        releaseResources();
+        var report = ScopedValue.where(CurrentTask.CONTEXT, this).call(this::runInScope);
+        var lost = unreadable;
         if (killed) {
             return new Stopped(id());
         }
-        return unreadable == null
+        return lost == null
                 ? report
-                : new InputUnreadable(
-                        id(), unreadable.stage, unreadable.source, String.valueOf(unreadable.getMessage()));
+                : new InputUnreadable(id(), lost.stage, lost.source, String.valueOf(lost.getMessage()));
+    }
+
+    private ToDriver runInScope() {
+        long start = System.nanoTime();
+        try {
+            var route = new Route(launch.route());
+            partition = route.partition();
+            workshop.files().fetchAnnounced(workshop.broadcasts());
+            byte[] result = stage.code().forOneTask().run(this, route);
+            closeUsersResources();
+            if (result.length > maxResultBytes()) {
+                throw TaskAbort.resultTooLarge("Its result", result.length, maxResultBytes());
+            }
+            return new Succeeded(id(), System.nanoTime() - start, checksum, result, tallies.take());
+        } catch (Throwable thrown) {
+            releaseResources();
+            return describe(
+                    thrown instanceof FlowIterator.UpstreamException ? requireNonNull(thrown.getCause()) : thrown);
+        } finally {
+            releaseResources();
+        }
     }
 
     void kill() {
         killed = true;
-        requireNonNull(thread).interrupt();
+        if (!"false".equals(stage.properties().get(JobProperties.INTERRUPT))) {
+            requireNonNull(thread).interrupt();
+        }
         // An interrupt does not end a read from a socket.
-        Optional.ofNullable(reading).ifPresent(Connection::closeQuietly);
+        for (var resource : owned) {
+            if (resource instanceof Fetch fetch) {
+                fetch.abort();
+            }
+        }
     }
 
     void answerCommit(boolean granted) {
@@ -107,7 +128,7 @@ final class Task implements TaskScope {
 
     @Override
     public int partition() {
-        return launch.partition();
+        return partition;
     }
 
     @Override
@@ -121,8 +142,18 @@ final class Task implements TaskScope {
     }
 
     @Override
-    public byte[] split() {
-        return launch.split();
+    public Optional<String> inputFile() {
+        return Optional.ofNullable(inputFile);
+    }
+
+    @Override
+    public void setInputFile(@Nullable String name) {
+        inputFile = name;
+    }
+
+    @Override
+    public Optional<String> getLocalProperty(String key) {
+        return Optional.ofNullable(stage.properties().get(Settings.canonical(key)));
     }
 
     @Override
@@ -131,13 +162,43 @@ final class Task implements TaskScope {
     }
 
     @Override
+    public Broadcasts broadcasts() {
+        return workshop.broadcasts();
+    }
+
+    @Override
+    public TaskTallies tallies() {
+        return tallies;
+    }
+
+    @Override
+    public LargeGroups largeGroups() {
+        return largeGroups;
+    }
+
+    @Override
+    public ShippedFiles files() {
+        return workshop.files();
+    }
+
+    @Override
     public Scratch scratch() {
         return workshop.scratch();
     }
 
     @Override
-    public long budgetBytes() {
-        return workshop.budgetBytes();
+    public Fetch.Access blocks() {
+        return workshop.blocks();
+    }
+
+    @Override
+    public Locator locator() {
+        return workshop.locator();
+    }
+
+    @Override
+    public long memoryBytes() {
+        return workshop.taskBytes();
     }
 
     @Override
@@ -153,44 +214,65 @@ final class Task implements TaskScope {
     }
 
     @Override
+    public void checkSound() {
+        checkAlive();
+        var lost = unreadable;
+        if (lost != null) {
+            throw lost;
+        }
+    }
+
+    @Override
     public <C extends Closeable> C own(C resource) {
         owned.add(resource);
         return resource;
     }
 
     @Override
-    public <K extends @Nullable Object, V extends @Nullable Object> void readShuffle(int mapStage, PairSink<K, V> sink)
-            throws Exception {
-        try (var reader = new ShuffleReader(
-                workshop.shuffles(),
-                stage.input(mapStage),
-                partition(),
-                environment().codecs())) {
-            reading = reader;
-            for (var chunk = reader.nextChunk(); chunk != null; chunk = reader.nextChunk()) {
-                checkAlive();
-                BlockReader.forEachPair(chunk, sink);
-            }
-        } catch (UnreadableInputException e) {
-            unreadable = e;
-            throw e;
-        }
+    public <C extends AutoCloseable> C closeAtEnd(C resource) {
+        usersResources.add(resource);
+        return resource;
     }
 
     @Override
-    public void publishShuffle(PartitionedWriter writer) throws IOException {
-        checkAlive();
-        checksum = workshop.shuffles().store().add(launch.stage(), id(), writer);
+    public Chunks readShuffle(int mapStage, int wanted) {
+        var fetch = own(
+                new Fetch(blocks(), stage.input(mapStage), wanted, environment().codecs()));
+        return kept -> {
+            try {
+                return fetch.next(kept);
+            } catch (IOException e) {
+                var lost = new UnreadableInputException(mapStage, fetch.source(), e);
+                unreadable = lost;
+                throw lost;
+            }
+        };
+    }
+
+    @Override
+    public void writeShuffle(int partitions, long budgetBytes, Filling filling) throws Exception {
+        // A large output gains little from skipping the page cache, and would crowd out cached data.
+        try (var memory = blocks().store().reserve();
+                var out = new BlockWriter(
+                        partitions,
+                        environment().codecs(),
+                        scratch(),
+                        budgetBytes,
+                        (bytes, whole) -> whole && memory.grow(bytes))) {
+            filling.fill(out);
+            checkSound();
+            var written = out.finish();
+            memory.store(launch.stage(), id(), written);
+            checksum = written.checksum();
+        }
     }
 
     @Override
     public void awaitRightToCommit() throws InterruptedException {
-        if (unreadable != null) {
-            throw unreadable;
-        }
+        checkSound();
         var answer = new CompletableFuture<Boolean>();
         commitAnswer = answer;
-        driver.accept(new MayCommit(id()));
+        workshop.driver().accept(new MayCommit(id()));
         try {
             killed |= !answer.get();
         } catch (ExecutionException e) {
@@ -211,7 +293,20 @@ final class Task implements TaskScope {
         return new Threw(id(), summary, Closures.writeException(thrown), !(thrown instanceof TaskAbort));
     }
 
+    private void closeUsersResources() throws Exception {
+        while (!usersResources.isEmpty()) {
+            usersResources.removeLast().close();
+        }
+    }
+
     private void releaseResources() {
+        while (!usersResources.isEmpty()) {
+            try {
+                closeUsersResources();
+            } catch (Exception _) {
+                // The task has already failed, for a better reason.
+            }
+        }
         while (!owned.isEmpty()) {
             Connection.closeQuietly(owned.removeLast());
         }

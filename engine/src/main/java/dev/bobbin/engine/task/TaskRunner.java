@@ -2,19 +2,24 @@ package dev.bobbin.engine.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.common.Logging;
 import dev.bobbin.common.Threads;
+import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.Recalled;
 import dev.bobbin.common.protocol.ToDriver.Stopped;
 import dev.bobbin.common.protocol.ToExecutor;
+import dev.bobbin.common.protocol.ToExecutor.AddFile;
+import dev.bobbin.common.protocol.ToExecutor.BlockAnswer;
 import dev.bobbin.common.protocol.ToExecutor.CommitAnswer;
 import dev.bobbin.common.protocol.ToExecutor.DefineStage;
-import dev.bobbin.common.protocol.ToExecutor.DropShuffle;
+import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropStage;
 import dev.bobbin.common.protocol.ToExecutor.KillTask;
 import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import dev.bobbin.common.protocol.Whereabouts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,27 +50,28 @@ public final class TaskRunner implements AutoCloseable {
     private int idleThreads;
     private boolean closed;
 
-    public TaskRunner(Workshop workshop, Consumer<ToDriver> driver) {
+    public TaskRunner(Workshop workshop) {
         this.workshop = workshop;
         this.slots = workshop.slots();
         this.code = new DecodedCode.Cache(workshop.environment().loader());
-        this.driver = driver;
+        this.driver = workshop.driver();
     }
 
     /** One thread at a time may call this. It never waits for a task. */
     public synchronized void handle(ToExecutor message) {
         switch (message) {
             case Welcome _ -> throw new IllegalStateException("An executor is welcomed only once");
-            case DefineStage stage ->
-                stages.put(stage.stage(), new DefinedStage(code.of(stage.code()), stage.inputs()));
-            case RunTask launch ->
-                enqueue(new Task(launch, requireNonNull(stages.get(launch.stage())), workshop, driver));
+            case DefineStage stage -> define(stage);
+            case RunTask launch -> enqueue(new Task(launch, requireNonNull(stages.get(launch.stage())), workshop));
             case RecallTasks(int count) -> recall(count);
             case KillTask(long task) -> kill(task);
             case CommitAnswer(long task, boolean granted) ->
                 Optional.ofNullable(running.get(task)).ifPresent(asker -> asker.answerCommit(granted));
             case DropStage(int stage) -> stages.remove(stage);
-            case DropShuffle(int stage) -> workshop.shuffles().store().delete(stage);
+            case DropBlocks(int owner) -> workshop.drop(owner);
+            case BlockAnswer(long request, Whereabouts whereabouts) ->
+                workshop.locator().answered(request, whereabouts);
+            case AddFile file -> workshop.files().announce(file);
         }
     }
 
@@ -80,7 +86,13 @@ public final class TaskRunner implements AutoCloseable {
         }
         long deadline = System.nanoTime() + Duration.ofMillis(500).toNanos();
         threads.forEach(thread -> Threads.join(thread, Duration.ofNanos(deadline - System.nanoTime())));
+        workshop.files().close();
         workshop.scratch().close();
+    }
+
+    private void define(DefineStage stage) {
+        Optional.ofNullable(stage.properties().get(JobProperties.LOG_LEVEL)).ifPresent(Logging::setLevel);
+        stages.put(stage.stage(), new DefinedStage(code.of(stage.code()), stage.inputs(), stage.properties()));
     }
 
     private void enqueue(Task task) {

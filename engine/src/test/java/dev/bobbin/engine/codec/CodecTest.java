@@ -7,6 +7,7 @@ import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
@@ -71,6 +72,53 @@ class CodecTest {
         assertThat(Contents.equal(List.of(new CaseBlind("a")), List.of(new CaseBlind("A"))))
                 .isTrue();
         assertThat(Contents.hash(new CaseBlind("a"))).isEqualTo(Contents.hash(new CaseBlind("A")));
+    }
+
+    @Test
+    void skippingAValueEndsWhereReadingItWould() {
+        var chunk = codecs.chunk(
+                codecs.pack(LongStream.range(0, 5000).mapToObj(Values::of).toList()));
+        for (ValueReader skipping = chunk.reader(), reading = chunk.reader(); reading.hasNext(); ) {
+            skipping.skip();
+            Object value = reading.next();
+            assertThat(skipping.position()).as(Values.show(value)).isEqualTo(reading.position());
+        }
+    }
+
+    @Test
+    void aPrefixNeverContradictsItsOrder() {
+        List<List<?>> kinds = List.of(
+                Arrays.asList(
+                        null,
+                        "",
+                        "\0",
+                        "a",
+                        "a\0",
+                        "abcdefgh",
+                        "abcdefghi",
+                        "\u00fe",
+                        "\u00ffz",
+                        "\u0100a",
+                        "\ud800",
+                        "\uffff"),
+                Arrays.asList(null, Long.MIN_VALUE, -1L, 0L, Long.MAX_VALUE),
+                Arrays.asList(
+                        null,
+                        Double.NEGATIVE_INFINITY,
+                        -1.0,
+                        -0.0,
+                        0.0,
+                        Double.MIN_VALUE,
+                        Double.POSITIVE_INFINITY,
+                        Double.NaN));
+        for (var ascending : kinds) {
+            assertThat(ascending.stream().map(Ordering.natural(true)::prefix).toList())
+                    .isSorted();
+            assertThat(ascending.reversed().stream()
+                            .map(Ordering.natural(false)::prefix)
+                            .toList())
+                    .isSorted();
+        }
     }
 
     @Test

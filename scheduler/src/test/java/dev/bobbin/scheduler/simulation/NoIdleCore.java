@@ -76,7 +76,8 @@ final class NoIdleCore implements Invariant {
                 || outstanding.killed.contains(task.task())) {
             return;
         }
-        var preferences = world.scenario.stages().get(task.stage()).plan().preferences();
+        var preferences =
+                world.scenario.stages().get(task.stage()).plan().preferences().get();
         long localityWait = preferences.isEmpty()
                 ? 0
                 : Math.min(

@@ -99,7 +99,16 @@ record Scenario(
         var brief = Duration.ofMillis(random.nextInt(50, 600));
         var allocation = random.nextInt(3) == 0
                 ? new Allocation(
-                        0, random.nextInt(executors), executors, cores, 1, brief, brief, brief, brief.multipliedBy(2))
+                        0,
+                        random.nextInt(executors),
+                        executors,
+                        cores,
+                        1,
+                        brief,
+                        brief,
+                        brief,
+                        brief.multipliedBy(2),
+                        brief)
                 : Allocation.fixed(executors, cores);
         var pools = Map.of("pool0", new Policy.PoolRules(Order.FIFO, 2, random.nextInt(4)));
         return policy(
@@ -140,7 +149,7 @@ record Scenario(
         stages.put(
                 id,
                 new Work(
-                        new StagePlan(id, "simulated", partitions, parents, preferences),
+                        new StagePlan(id, "simulated", partitions, parents, () -> preferences),
                         runNanos,
                         random.nextInt(3) == 0,
                         commits,

@@ -139,7 +139,7 @@ final class Simulation {
             }
             case FinishJob(int job) -> unfinishedJobs.remove(job);
             case FailJob failure -> unfinishedJobs.remove(failure.job());
-            case Deliver _, RevokeResults _, Warn _ -> {}
+            case Deliver _, RevokeResults _, Command.OutputChanged _, Warn _ -> {}
         }
     }
 

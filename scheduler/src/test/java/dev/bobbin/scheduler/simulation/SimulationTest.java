@@ -79,7 +79,7 @@ class SimulationTest {
             // Early enough that the short ones can fill in around them, as in an ideal schedule.
             random.ints(8, 0, 15_000).forEach(task -> runNanos[task] = Scenario.SECOND);
             var work = new Scenario.Work(
-                    new StagePlan(0, "mixed", runNanos.length, List.of(), List.of()), runNanos, false, false, -1);
+                    new StagePlan(0, "mixed", runNanos.length, List.of(), List::of), runNanos, false, false, -1);
             var policy =
                     Scenario.policy(new Policy.Sharing(Policy.Order.FIFO, Map.of()), Policy.Allocation.fixed(4, 1));
             var world = calmWorld(policy, List.of(work), List.of(""), random);
@@ -157,7 +157,7 @@ class SimulationTest {
     private static double coresOfLightPool(Map<String, Policy.PoolRules> pools, RandomGenerator random) {
         var stages = IntStream.range(0, 2)
                 .mapToObj(id -> new Scenario.Work(
-                        new StagePlan(id, "long", 3000, List.of(), List.of()),
+                        new StagePlan(id, "long", 3000, List.of(), List::of),
                         random.longs(3000, 20 * Scenario.MILLISECOND, (id + 1) * 100L * Scenario.MILLISECOND)
                                 .toArray(),
                         false,

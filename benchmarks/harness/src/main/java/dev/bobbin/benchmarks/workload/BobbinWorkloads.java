@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -57,13 +56,8 @@ public final class BobbinWorkloads extends Workloads {
     }
 
     @Override
-    protected long countWords(String path) {
-        return bobbin.textFile(path)
-                .flatMap(line -> Arrays.asList(line.split(" ")))
-                .mapToPair(word -> Pair.of(word, 1L))
-                .reduceByKey(Long::sum, 8)
-                .map(count -> digest(count.key(), count.value()))
-                .reduce(Long::sum);
+    protected DataJobs dataJobs() {
+        return new BobbinJobs(bobbin);
     }
 
     /** How much longer than its ideal a stage takes whose tasks are 1 ms, with a few of 1 s at random among them. */

@@ -71,7 +71,7 @@ public final class SchedulerScale {
     private void runStages(int first, int count, int tasks) {
         for (int id = first; id < first + count; id++) {
             scheduler.on(
-                    new JobSubmitted(id, "", List.of(new StagePlan(id, "stage", tasks, List.of(), List.of())), true));
+                    new JobSubmitted(id, "", List.of(new StagePlan(id, "stage", tasks, List.of(), List::of)), true));
             scheduler.schedule();
             while (!inFlight.isEmpty()) {
                 for (int i = 0; i < REPORTS_PER_TURN && !inFlight.isEmpty(); i++) {

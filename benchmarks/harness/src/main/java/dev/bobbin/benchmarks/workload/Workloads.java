@@ -29,8 +29,7 @@ public abstract class Workloads {
     /** Runs {@link #pauseAndIdentify} in that many tasks. */
     protected abstract List<Long> executorProcesses(int tasks);
 
-    /** The sum of {@link #digest} over the counts of all words. */
-    protected abstract long countWords(String path);
+    protected abstract DataJobs dataJobs();
 
     /** The arguments are the workload's name, its parameter, and a local file for the result. */
     protected final void run(String[] args) throws IOException {
@@ -58,20 +57,16 @@ public abstract class Workloads {
                 yield (sum - numbers.stream().mapToLong(Workloads::square).sum()) + " " + tasks / seconds;
             }
             case "latency" -> latency();
-            case "wordcount" -> countWords(parameter) + " " + secondsSince(start);
+
             case "idle-memory" ->
                 sumOfSquares(numbers(100), 4) + " "
                         + residentMiB(executors.iterator().next());
-            default -> throw new IllegalArgumentException("There is no workload " + workload);
+            default -> dataJobs().run(workload, parameter) + " " + secondsSince(start);
         };
     }
 
     public static long square(int number) {
         return (long) number * number;
-    }
-
-    public static long digest(String word, long count) {
-        return Long.rotateLeft(word.hashCode() * 0x9E3779B97F4A7C15L, 31) * count + count * count;
     }
 
     public static long pauseAndIdentify() throws InterruptedException {

@@ -1,17 +1,12 @@
 package dev.bobbin.benchmarks.spark;
 
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.explode;
-import static org.apache.spark.sql.functions.split;
-
+import dev.bobbin.benchmarks.workload.DataJobs;
 import dev.bobbin.benchmarks.workload.Workloads;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
-import scala.Tuple2;
 
 /** The workloads on Spark's RDD API and, with the prefix {@code sql-}, on Spark SQL. */
 public final class SparkWorkloads extends Workloads {
@@ -59,23 +54,7 @@ public final class SparkWorkloads extends Workloads {
     }
 
     @Override
-    protected long countWords(String path) {
-        if (session.isPresent()) {
-            return session.get()
-                    .read()
-                    .text(path)
-                    .select(explode(split(col("value"), " ")).as("word"))
-                    .groupBy("word")
-                    .count()
-                    .toJavaRDD()
-                    .map(row -> digest(row.getString(0), row.getLong(1)))
-                    .fold(0L, Long::sum);
-        }
-        return spark.textFile(path)
-                .flatMap(line -> Arrays.asList(line.split(" ")).iterator())
-                .mapToPair(word -> new Tuple2<>(word, 1L))
-                .reduceByKey(Long::sum, 8)
-                .map(count -> digest(count._1(), count._2()))
-                .reduce(Long::sum);
+    protected DataJobs dataJobs() {
+        return session.<DataJobs>map(sql -> new SqlJobs(spark, sql)).orElseGet(() -> new SparkJobs(spark));
     }
 }

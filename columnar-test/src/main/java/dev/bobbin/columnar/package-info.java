@@ -1,0 +1,5 @@
+/** A test program. */
+@NullMarked
+package dev.bobbin.columnar;
+
+import org.jspecify.annotations.NullMarked;

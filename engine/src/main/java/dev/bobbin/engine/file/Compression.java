@@ -1,0 +1,77 @@
+package dev.bobbin.engine.file;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bobbin.SaveOption;
+import io.airlift.compress.v3.lz4.Lz4Codec;
+import io.airlift.compress.v3.lzo.LzopCodec;
+import io.airlift.compress.v3.zstd.ZstdCodec;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.compress.BZip2Codec;
+import org.apache.hadoop.io.compress.GzipCodec;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Hadoop's codecs, with stand-ins for those that need a native library on the nodes. */
+final class Compression {
+    private static final String CODECS = "io.compression.codecs";
+    private static final Map<String, Class<?>> STAND_INS = Map.of(
+            "org.apache.hadoop.io.compress.ZStandardCodec", ZstdCodec.class,
+            "org.apache.hadoop.io.compress.Lz4Codec", Lz4Codec.class,
+            "com.hadoop.compression.lzo.LzopCodec", LzopCodec.class);
+
+    /** Answers with a stand-in wherever a setting or a file's header names such a codec. */
+    static final class Substituting extends JobConf {
+        Substituting(Configuration usual) {
+            super(usual);
+        }
+
+        @Override
+        public @Nullable Class<?> getClassByNameOrNull(String name) {
+            var standIn = STAND_INS.get(name);
+            return standIn != null ? standIn : super.getClassByNameOrNull(name);
+        }
+    }
+
+    private Compression() {}
+
+    /** Sites list codecs that only their own Hadoop has, and one that is missing would stop all reading. */
+    static void register(Configuration configuration) {
+        configuration.set(
+                CODECS,
+                Stream.concat(
+                                configuration.getTrimmedStringCollection(CODECS).stream(),
+                                STAND_INS.keySet().stream().sorted())
+                        .filter(name -> configuration.getClassByNameOrNull(name) != null)
+                        .distinct()
+                        .collect(joining(",")));
+    }
+
+    /** The settings that ask an output format for the compression among the options. */
+    static Map<String, String> settingsFor(Set<SaveOption> options) {
+        var codecs = options.stream()
+                .flatMap(option -> switch (option) {
+                    case OVERWRITE -> Stream.empty();
+                    case GZIP -> Stream.of(GzipCodec.class);
+                    case BZIP2 -> Stream.of(BZip2Codec.class);
+                    case ZSTD -> Stream.<Class<?>>of(ZstdCodec.class);
+                })
+                .toList();
+        if (codecs.size() > 1) {
+            throw new IllegalArgumentException("choose one compression, and not " + options);
+        }
+        return codecs.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        FileOutputFormat.COMPRESS,
+                        "true",
+                        FileOutputFormat.COMPRESS_CODEC,
+                        codecs.getFirst().getName(),
+                        FileOutputFormat.COMPRESS_TYPE,
+                        "BLOCK");
+    }
+}
