@@ -95,7 +95,8 @@ class ArchitectureTest {
                         "dev.bobbin.minicluster..",
                         "dev.bobbin.engine.file..",
                         "dev.bobbin.hadoop",
-                        "dev.bobbin.driver.hadoop")
+                        "dev.bobbin.driver.hadoop",
+                        "dev.bobbin.columnar")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.hadoop..")

@@ -155,6 +155,17 @@ class DataIT {
     }
 
     @Test
+    void whatAnExecutorPutsInItsTemporaryDirectoryGoesWithIt() {
+        String file;
+        try (var bobbin = start()) {
+            file = bobbin.parallelize(List.of(0), 1)
+                    .map(_ -> Files.createTempFile("left", "").toString())
+                    .first();
+        }
+        assertThat(Path.of(file)).doesNotExist();
+    }
+
+    @Test
     void anAddedJarIsOnTheClassPathOfTasks() throws IOException {
         var jar = directory.resolve("late.jar");
         try (var out = new JarOutputStream(Files.newOutputStream(jar))) {

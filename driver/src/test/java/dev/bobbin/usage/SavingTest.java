@@ -10,6 +10,7 @@ import dev.bobbin.Pair;
 import dev.bobbin.Quadruple;
 import dev.bobbin.SaveOption;
 import dev.bobbin.Triple;
+import dev.bobbin.hadoop.Hadoop;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SavingTest {
     record Reading(String place, double value) implements Serializable {}
@@ -72,6 +74,29 @@ class SavingTest {
                 .isEqualTo(numbers(500));
         assertThat(bobbin.objectFile(directory + "/objects").collect())
                 .containsExactlyInAnyOrderElementsOf(numbers(500));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Lz4Codec",
+                "SnappyCodec",
+                "DefaultCodec",
+                "ZStandardCodec",
+                "com.hadoop.compression.lzo.LzopCodec"
+            })
+    void hadoopsOwnCodecsWorkWithoutItsNativeLibrary(String codec) {
+        var settings = Hadoop.of(bobbin).hadoopConfiguration();
+        settings.setBoolean("mapreduce.output.fileoutputformat.compress", true);
+        settings.set(
+                "mapreduce.output.fileoutputformat.compress.codec",
+                codec.contains(".") ? codec : "org.apache.hadoop.io.compress." + codec);
+
+        bobbin.parallelize(numbers(1000), 1).saveAsTextFile(directory + "/out");
+
+        assertThat(directory.resolve("out/part-00000")).doesNotExist();
+        assertThat(bobbin.textFile(directory + "/out").map(Integer::valueOf).collect())
+                .isEqualTo(numbers(1000));
     }
 
     @Test

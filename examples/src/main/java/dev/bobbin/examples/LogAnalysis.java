@@ -1,13 +1,14 @@
 package dev.bobbin.examples;
 
 import dev.bobbin.Bobbin;
-import java.util.Optional;
 import dev.bobbin.Pair;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Sums a web server's log, in the common log format, by team. A second file has lines of {@code user,team}. */
 public final class LogAnalysis {
-    private static final Pattern ENTRY = Pattern.compile("\\S+ \\S+ (?<user>\\S+) \\[[^]]*] \".*?\" (?<status>\\d{3}) (?<bytes>\\d{1,18}|-)");
+    private static final Pattern ENTRY =
+            Pattern.compile("\\S+ \\S+ (?<user>\\S+) \\[[^]]*] \".*?\" (?<status>\\d{3}) (?<bytes>\\d{1,18}|-)");
 
     private record Traffic(long requests, long failures, long bytes) {
         Traffic plus(Traffic other) {
@@ -43,7 +44,9 @@ public final class LogAnalysis {
 
             for (var team : byTeam.sortByKey().collect()) {
                 var traffic = team.value();
-                System.out.printf("%s: %d requests, %d failed, %d bytes%n", team.key(), traffic.requests(), traffic.failures(), traffic.bytes());
+                System.out.printf(
+                        "%s: %d requests, %d failed, %d bytes%n",
+                        team.key(), traffic.requests(), traffic.failures(), traffic.bytes());
             }
             System.out.println(skipped.value() + " lines were not understood");
         }
@@ -55,6 +58,7 @@ public final class LogAnalysis {
             return Optional.empty();
         }
         long bytes = entry.group("bytes").equals("-") ? 0 : Long.parseLong(entry.group("bytes"));
-        return Optional.of(Pair.of(entry.group("user"), new Traffic(1, entry.group("status").startsWith("5") ? 1 : 0, bytes)));
+        return Optional.of(Pair.of(
+                entry.group("user"), new Traffic(1, entry.group("status").startsWith("5") ? 1 : 0, bytes)));
     }
 }

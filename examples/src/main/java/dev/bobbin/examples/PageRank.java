@@ -1,9 +1,9 @@
 package dev.bobbin.examples;
 
 import dev.bobbin.Bobbin;
+import dev.bobbin.Pair;
 import java.util.Comparator;
 import java.util.Locale;
-import dev.bobbin.Pair;
 import java.util.stream.StreamSupport;
 
 /** Prints the pages with the highest rank, from lines that each hold a page and a page that it links to. */
@@ -27,7 +27,8 @@ public final class PageRank {
 
             // Every page, with its links. It is cached and partitioned, so the joins below do not move it.
             var links = edges.cogroup(edges.mapToPair(edge -> Pair.of(edge.value(), true)))
-                    .mapValues(both -> StreamSupport.stream(both.key().spliterator(), false).toList())
+                    .mapValues(both -> StreamSupport.stream(both.key().spliterator(), false)
+                            .toList())
                     .cache();
             long pages = links.count();
 
@@ -35,11 +36,15 @@ public final class PageRank {
             for (int round = 0; round < rounds; round++) {
                 var received = links.join(ranks)
                         .values()
-                        .flatMapToPair(page -> page.key().stream().map(target -> Pair.of(target, page.value() / page.key().size())).toList())
+                        .flatMapToPair(page -> page.key().stream()
+                                .map(target -> Pair.of(
+                                        target, page.value() / page.key().size()))
+                                .toList())
                         .reduceByKey(links.partitioner().orElseThrow(), Double::sum);
                 // What is damped, or sits on a page without links, is spread over all pages.
                 double spread = (1 - DAMPING * received.values().fold(0.0, Double::sum)) / pages;
-                ranks = links.leftOuterJoin(received).mapValues(page -> spread + DAMPING * page.value().orElse(0.0));
+                ranks = links.leftOuterJoin(received)
+                        .mapValues(page -> spread + DAMPING * page.value().orElse(0.0));
             }
 
             for (var page : ranks.top(10, Comparator.comparing(Pair::value))) {

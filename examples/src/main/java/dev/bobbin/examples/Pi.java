@@ -1,8 +1,8 @@
 package dev.bobbin.examples;
 
 import dev.bobbin.Bobbin;
-import java.util.stream.IntStream;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Estimates pi by throwing darts at a square, a hundred million unless the argument says otherwise. */
 public final class Pi {

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.StartupCache;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How to start a JVM that runs one of Bobbin's main classes.
@@ -17,8 +19,10 @@ import java.util.Map;
 public record JvmLaunch(
         StartupCache cache, List<String> options, Map<String, String> environment, String mainClass, String input) {
     /** Starts it on this machine, from this JVM's installation. */
-    public Process start(ProcessBuilder builder) throws IOException {
-        var command = new ArrayList<>(Installation.javaCommand(cache, options));
+    public Process start(ProcessBuilder builder, Path temporaryDirectory) throws IOException {
+        var all = Stream.concat(Stream.of("-Djava.io.tmpdir=" + temporaryDirectory), options.stream())
+                .toList();
+        var command = new ArrayList<>(Installation.javaCommand(cache, all));
         command.add(mainClass);
         builder.environment().putAll(environment);
         var process = builder.command(command)

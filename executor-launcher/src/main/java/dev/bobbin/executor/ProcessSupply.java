@@ -90,8 +90,8 @@ final class ProcessSupply implements ExecutorSupply {
     private void start(int executor) throws IOException {
         var directory = scratch.newDirectory("executor");
         var builder = new ProcessBuilder().redirectErrorStream(true);
-        builder.environment().put(ExecutorMain.SCRATCH_VARIABLE, directory.toString());
-        var process = launch.forExecutor(executor, HOST, "").start(builder);
+        builder.environment().remove(ExecutorMain.SCRATCH_VARIABLE);
+        var process = launch.forExecutor(executor, HOST, "").start(builder, directory);
         wanted.put(executor, process);
         watchers.removeIf(watcher -> !watcher.isAlive());
         watchers.add(Threads.start("executor-" + executor, () -> watch(executor, process, directory)));

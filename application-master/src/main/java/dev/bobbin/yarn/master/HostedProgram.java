@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,11 +48,11 @@ public final class HostedProgram {
     /** In the master: runs the program, whose output goes to this container's logs. */
     static Outcome run(Order order) throws IOException, InterruptedException {
         var settings = Settings.of(order.settings());
-        var options = new ArrayList<>(List.of("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir")));
-        options.addAll(JvmMemory.ofDriver(settings).jvmOptions(settings, Keys.DRIVER_JAVA_OPTIONS));
+        var options = JvmMemory.ofDriver(settings).jvmOptions(settings, Keys.DRIVER_JAVA_OPTIONS);
         var launch = new JvmLaunch(
                 StartupCache.CORE, options, Map.of(), HostedProgram.class.getName(), Order.CODEC.toText(order));
-        int status = launch.start(new ProcessBuilder().inheritIO()).waitFor();
+        int status = launch.start(new ProcessBuilder().inheritIO(), Path.of(System.getProperty("java.io.tmpdir")))
+                .waitFor();
         return status == 1 && Files.exists(FAILURE)
                 ? Outcome.failure(Files.readString(FAILURE))
                 : Outcome.ofExitCode(status);

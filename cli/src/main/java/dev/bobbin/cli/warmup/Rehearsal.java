@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.Application;
 import dev.bobbin.Bobbin;
+import dev.bobbin.HashPartitioner;
 import dev.bobbin.Pair;
 import dev.bobbin.cli.submit.SourceProgram;
 import dev.bobbin.cli.submit.SubmitCommand;
@@ -58,6 +59,7 @@ public final class Rehearsal implements Application {
                         },
                         WarmUp::startInBackgroundIfNeeded);
         if (cache == StartupCache.FULL) {
+            rehearseFiles();
             rehearseCompiler();
             YarnRehearsal.run(Installation.require("Training"));
         }
@@ -84,6 +86,36 @@ public final class Rehearsal implements Application {
                     .mapToPair(word -> Pair.of(word, 1L))
                     .reduceByKey(Long::sum, 2)
                     .takeOrdered(3, Comparator.comparing(Pair::value));
+            runOtherOperators(bobbin);
+        }
+    }
+
+    private static void runOtherOperators(Bobbin bobbin) {
+        var factor = bobbin.broadcast(2.0);
+        var seen = bobbin.longAccumulator("seen");
+        var pairs = bobbin.parallelize(List.of(1, 2, 3, 4), 2)
+                .mapToPair(number -> Pair.of((long) number, factor.value()))
+                .cache();
+        var groups = pairs.groupByKey().cache();
+        groups.join(pairs.foldByKey(0.0, Double::sum)).leftOuterJoin(groups).foreach(_ -> seen.add(1));
+        var _ = pairs.union(pairs).sortByKey().zipWithIndex().take(seen.value().intValue());
+        var _ = pairs.values()
+                .repartition(2)
+                .distinct()
+                .coalesce(1)
+                .mapToDouble(number -> number)
+                .stats();
+        var _ = pairs.mapValues(_ -> new byte[3 << 20])
+                .partitionBy(new HashPartitioner(2))
+                .countByKey();
+    }
+
+    private static void rehearseFiles() throws IOException {
+        try (var scratch = Scratch.inTemporaryDirectory();
+                var bobbin = Bobbin.start()) {
+            var directory = "file:" + scratch.newDirectory("files") + "/text";
+            bobbin.parallelize(List.of("a")).saveAsTextFile(directory);
+            var _ = bobbin.textFile(directory).count();
         }
     }
 

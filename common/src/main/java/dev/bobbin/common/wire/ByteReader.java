@@ -47,16 +47,12 @@ public final class ByteReader {
     }
 
     public long readNumber() {
-        long value = 0;
-        int next = position;
-        for (int shift = 0; ; shift += 7) {
-            byte part = bytes[next++];
-            value |= (part & 0x7FL) << shift;
-            if (part >= 0) {
-                position = next;
-                return (value >>> 1) ^ -(value & 1);
-            }
-        }
+        int length = Integer.numberOfTrailingZeros(bytes[position] | 0x100) + 1;
+        long folded = length > Long.BYTES
+                ? wordAt(position + 1)
+                : wordAt(position) << (Long.SIZE - Byte.SIZE * length) >>> (Long.SIZE - 7 * length);
+        advance(length);
+        return (folded >>> 1) ^ -(folded & 1);
     }
 
     /** Reads the number of things that follow, each of which takes at least a byte. */
@@ -84,6 +80,19 @@ public final class ByteReader {
     public void skipString() {
         int length = Math.toIntExact(readNumber());
         advance(length >= 0 ? length : -2 * length);
+    }
+
+    /** Bytes beyond the array's end count as zero. */
+    private long wordAt(int start) {
+        return start <= bytes.length - Long.BYTES ? (long) ByteWriter.WORDS.get(bytes, start) : lastWordAt(start);
+    }
+
+    private long lastWordAt(int start) {
+        long word = 0;
+        for (int i = bytes.length - 1; i >= start; i--) {
+            word = word << Byte.SIZE | Byte.toUnsignedLong(bytes[i]);
+        }
+        return word;
     }
 
     private int advance(int length) {

@@ -15,6 +15,8 @@ public final class ByteWriter {
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private byte[] bytes;
     private int size;
 
@@ -60,16 +62,22 @@ public final class ByteWriter {
         size += Long.BYTES;
     }
 
-    /** Takes fewer bytes the nearer the value is to zero. */
+    /**
+     * Takes fewer bytes the nearer the value is to zero. The trailing zeros of the first byte count the further bytes, so
+     * that a number is written and read in one step, with no loop.
+     */
     public void writeNumber(long value) {
-        reserve(10);
-        long rest = (value << 1) ^ (value >> 63);
-        int position = size;
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            bytes[position++] = (byte) (rest | 0x80);
+        reserve(1 + Long.BYTES);
+        long folded = (value << 1) ^ (value >> 63);
+        int further = (63 - Long.numberOfLeadingZeros(folded | 1)) / 7;
+        if (further < Long.BYTES) {
+            WORDS.set(bytes, size, (folded << 1 | 1) << further);
+            size += further + 1;
+        } else {
+            bytes[size] = 0;
+            WORDS.set(bytes, size + 1, folded);
+            size += 1 + Long.BYTES;
         }
-        bytes[position] = (byte) rest;
-        size = position + 1;
     }
 
     /** Writes the length and then the bytes. */

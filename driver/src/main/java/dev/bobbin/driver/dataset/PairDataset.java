@@ -251,7 +251,7 @@ final class PairDataset<K extends @Nullable Object, V extends @Nullable Object>
     }
 
     private PairRdd<K, V> sorted(Ordering<K> order, int partitions) {
-        return like(ByKey.<K>sort(context, node, ByKey.<K>ranges(context, node, order, partitions), order));
+        return like(ByKey.<K>sortAll(context, node, order, partitions));
     }
 
     private PairRdd<K, V> between(Ordering<K> order, K lower, K upper) {

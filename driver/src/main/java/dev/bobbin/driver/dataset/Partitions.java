@@ -47,14 +47,26 @@ final class Partitions {
         Context.requirePositive(wanted);
         int before = input.partitions.get();
         int after = Math.min(wanted, before);
+        return merged(context, input, after, after == before ? input.partitioner : null);
+    }
+
+    private static Node merged(Context context, Node input, int after, @Nullable Partitioner partitioner) {
+        int before = input.partitions.get();
         return concatenate(
                 context,
                 List.of(input),
                 after,
-                after == before ? input.partitioner : null,
+                partitioner,
                 partition -> IntStream.range(start(partition, after, before), start(partition + 1, after, before))
                         .mapToObj(source -> new Layout.Link(0, source))
                         .toList());
+    }
+
+    /** Joins neighbouring partitions into those of the partitioner, whose number divides theirs. */
+    static Node unsliced(Context context, Node sliced, Partitioner partitioner) {
+        return partitioner.equals(sliced.partitioner)
+                ? sliced
+                : merged(context, sliced, partitioner.numPartitions(), partitioner);
     }
 
     /** Empties all partitions but those from {@code first} to {@code last}, without computing them. */

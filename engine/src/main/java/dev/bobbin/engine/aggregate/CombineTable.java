@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * together in the CPU's cache, and makes the order of output depend on the input alone.
  *
  * <p>Small keys and numbers are held in the entry itself. A lookup then follows no pointer, and an update leaves the
- * garbage collector no work. In a large table lookups go in batches, so that their cache misses overlap.
+ * garbage collector no work. Lookups go in batches, so that their cache misses overlap.
  */
 final class CombineTable<K extends @Nullable Object, V extends @Nullable Object, C extends @Nullable Object> {
     private static final int INITIAL_ENTRIES = 16;
     private static final int MAX_ENTRIES = 1 << 28;
     private static final int SAMPLED_ENTRIES = 16;
     private static final int BATCH = 128;
-    private static final int BATCHING_FROM_ENTRIES = 1 << 12;
+
     /** Slots, words and array cells, with the room that they have to grow. */
     private static final int BYTES_PER_ENTRY = 80;
 
@@ -57,6 +57,9 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
     private final @Nullable Object[] batchKeys = new Object[BATCH];
     private final @Nullable Object[] batchValues = new Object[BATCH];
     private int batched;
+
+    /** Less than a full batch while the pairs are not known to be light. */
+    private int batchLimit = 1;
 
     @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the reads that warm the cache.
     private long touched;
@@ -96,7 +99,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
             batchKeys[batched] = key;
         }
         batchValues[batched] = value;
-        if (++batched == BATCH || size < BATCHING_FROM_ENTRIES) {
+        if (++batched >= batchLimit) {
             settle();
         }
     }
@@ -151,9 +154,24 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
                     && words[WORDS * entry + LOW] == low
                     && words[WORDS * entry + HIGH] == high
                     && (high != 0 || Contents.equal(key, requireNonNull(keys)[entry]))) {
-                store(entry, combiner.add().apply(value(entry), value));
+                addTo(entry, value);
                 return;
             }
+        }
+    }
+
+    /** With a path of its own, the JIT sees a Long boxed and at once unboxed, and makes none. */
+    @SuppressWarnings("unchecked") // The table holds Longs only if C is Long.
+    private void addTo(int entry, V value) throws Exception {
+        if (values != null || numbers != Long.class) {
+            store(entry, combiner.add().apply(value(entry), value));
+            return;
+        }
+        C sum = combiner.add().apply((C) Long.valueOf(words[WORDS * entry + VALUE]), value);
+        if (sum instanceof Long number) {
+            words[WORDS * entry + VALUE] = number;
+        } else {
+            store(entry, sum);
         }
     }
 
@@ -260,7 +278,9 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
         }
         capacity =
                 Math.clamp(budgetBytes / (BYTES_PER_ENTRY + objectBytes / Math.ceilDiv(size, stride)), 1, MAX_ENTRIES);
-        nextWeighing = added + Math.max(4, added / 4);
+        batchLimit = Math.clamp(Math.min(capacity / 8, added), 1, BATCH);
+        // Numbers under small keys always weigh the same.
+        nextWeighing = added + Math.max(4, objectBytes == 0 ? added : added / 4);
     }
 
     private long weigh(@Nullable Object object) {

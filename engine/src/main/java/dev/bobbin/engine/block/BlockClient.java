@@ -1,13 +1,15 @@
 package dev.bobbin.engine.block;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Endpoint;
 import dev.bobbin.common.net.Role;
 import dev.bobbin.common.net.Secret;
 import dev.bobbin.common.protocol.ToExecutor.Peer;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -22,32 +24,63 @@ public final class BlockClient {
     private static final long LONGEST_IDLE_NANOS = Duration.ofSeconds(30).toNanos();
 
     /** A connection that one task has the use of. */
-    static final class Line implements Closeable {
+    static final class Line implements Closeable, BlockReader.Input {
         final int executor;
-        final DataInputStream in;
         private final Socket socket;
         private long idleSince;
 
-        private Line(int executor, Socket socket) throws IOException {
+        // Not a BufferedInputStream, whose lock costs more than a small block does.
+        private final ByteBuffer buffer =
+                ByteBuffer.allocate(BlockServer.BUFFER_BYTES / 4).limit(0);
+        private final ByteBuffer word = ByteBuffer.allocate(Long.BYTES);
+
+        private Line(int executor, Socket socket) {
             this.executor = executor;
             this.socket = socket;
-            this.in =
-                    new DataInputStream(new BufferedInputStream(socket.getInputStream(), BlockServer.BUFFER_BYTES / 4));
         }
 
-        void request(int partition, List<Long> tasks) throws IOException {
-            var request = ByteBuffer.allocate(2 * Integer.BYTES + tasks.size() * Long.BYTES);
-            request.putInt(partition).putInt(tasks.size());
-            tasks.forEach(request::putLong);
+        void request(int partition, byte[] numbers) throws IOException {
+            var request = ByteBuffer.allocate(2 * Integer.BYTES + numbers.length)
+                    .putInt(partition)
+                    .putInt(numbers.length)
+                    .put(numbers);
             socket.getOutputStream().write(request.array());
         }
 
         long nextBlockSize() throws IOException {
-            long size = in.readLong();
-            if (size == BlockServer.UNREADABLE) {
-                throw new IOException(in.readUTF());
+            readFully(word.array(), Long.BYTES);
+            long size = word.getLong(0);
+            if (size < 0) {
+                var reason = new byte[Math.toIntExact(-size)];
+                readFully(reason, reason.length);
+                throw new IOException(new String(reason, UTF_8));
             }
             return size;
+        }
+
+        @Override
+        public void readFully(byte[] bytes, int length) throws IOException {
+            int filled = Math.min(length, buffer.remaining());
+            buffer.get(bytes, 0, filled);
+            if (filled < length) {
+                readOn(bytes, filled, length - filled);
+            }
+        }
+
+        private void readOn(byte[] bytes, int offset, int length) throws IOException {
+            var in = socket.getInputStream();
+            if (length >= buffer.capacity()) {
+                new DataInputStream(in).readFully(bytes, offset, length);
+                return;
+            }
+            for (buffer.clear().limit(0); buffer.limit() < length; ) {
+                int count = in.read(buffer.array(), buffer.limit(), buffer.capacity() - buffer.limit());
+                if (count < 0) {
+                    throw new EOFException("the connection ended");
+                }
+                buffer.limit(buffer.limit() + count);
+            }
+            buffer.get(bytes, offset, length);
         }
 
         @Override

@@ -15,13 +15,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts blocks into their chunks. Of bytes that were on a disk or a network, none is decoded before its checksum has been checked. */
 public final class BlockReader {
+    /** Where bytes come from. */
+    public interface Input {
+        /** Fills the start of the array, or throws. */
+        void readFully(byte[] bytes, int length) throws IOException;
+
+        static Input of(DataInput in) {
+            return (bytes, length) -> in.readFully(bytes, 0, length);
+        }
+    }
+
     private final Codecs codecs;
     private final CRC32C crc = new CRC32C();
     private final ByteBuffer header = ByteBuffer.allocate(BlockWriter.HEADER_BYTES);
     private byte[] buffer = {};
 
     // The block lies in `in` or, if that is null, in `memory`.
-    private @Nullable DataInput in;
+    private @Nullable Input in;
     private byte[] memory = {};
     private int position;
     private long remaining;
@@ -31,7 +41,7 @@ public final class BlockReader {
     }
 
     /** Starts on the block that is the next {@code size} bytes of the input. */
-    public void begin(DataInput input, long size) {
+    public void begin(Input input, long size) {
         in = input;
         remaining = size;
     }
@@ -68,8 +78,8 @@ public final class BlockReader {
         }
     }
 
-    private Chunk read(DataInput input, boolean kept) throws IOException {
-        input.readFully(header.array());
+    private Chunk read(Input input, boolean kept) throws IOException {
+        input.readFully(header.array(), header.capacity());
         remaining -= header.capacity();
         int length = header.getInt(0);
         if (length <= 0 || length > remaining) {
@@ -79,7 +89,7 @@ public final class BlockReader {
             buffer = new byte[Math.clamp(2L * buffer.length, length, ByteWriter.MAX_SIZE)];
         }
         byte[] bytes = kept ? new byte[length] : buffer;
-        input.readFully(bytes, 0, length);
+        input.readFully(bytes, length);
         remaining -= length;
         crc.reset();
         crc.update(bytes, 0, length);

@@ -1,20 +1,24 @@
 package dev.bobbin.engine.block;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.common.net.Listener;
+import dev.bobbin.common.wire.ByteReader;
+import dev.bobbin.common.wire.ByteWriter;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.Socket;
-import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves an executor's blocks to the others. A request is a partition and a list of block numbers. The answer has, for
- * each in turn, the block's size and its bytes, or else {@link #UNREADABLE} and the reason.
+ * each in turn, the block's size and its bytes, or else a reason behind its length, negated.
  */
 public final class BlockServer implements Listener.Handler {
-    static final long UNREADABLE = -1;
+
     static final int BUFFER_BYTES = 64 << 10;
 
     private final BlockStore store;
@@ -26,33 +30,62 @@ public final class BlockServer implements Listener.Handler {
     @Override
     public void serve(Socket socket) throws IOException {
         var in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        var out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES));
-        var buffer = new byte[BUFFER_BYTES];
+        var out = socket.getOutputStream();
+        var batch = new ByteWriter(BUFFER_BYTES);
         // It ends in an exception, when the reader hangs up.
         while (true) {
             int partition = in.readInt();
-            var numbers = ByteBuffer.wrap(in.readNBytes(in.readInt() * Long.BYTES));
-            while (numbers.hasRemaining()) {
-                send(numbers.getLong(), partition, out, buffer);
+            for (var numbers = new ByteReader(in.readNBytes(in.readInt())); numbers.hasRemaining(); ) {
+                send(numbers.readLong(), partition, batch, out);
             }
-            out.flush();
+            flush(batch, out);
         }
     }
 
-    private void send(long number, int partition, DataOutputStream out, byte[] buffer) throws IOException {
+    private void send(long number, int partition, ByteWriter batch, OutputStream out) throws IOException {
         Blocks blocks;
         Blocks.Sender sender;
         try {
             blocks = store.get(number);
-            sender = blocks.sender(partition);
+            sender = addIfSmall(blocks.wholeInMemory(), partition, batch) || addIfEmpty(blocks, partition, batch)
+                    ? null
+                    : blocks.sender(partition);
         } catch (IOException e) {
-            out.writeLong(UNREADABLE);
-            out.writeUTF(String.valueOf(e.getMessage()));
+            byte[] reason = e.toString().getBytes(UTF_8);
+            batch.writeLong(-reason.length);
+            batch.writeRaw(reason, 0, reason.length);
             return;
         }
-        try (sender) {
-            out.writeLong(blocks.size(partition));
-            sender.sendTo(out, buffer);
+        if (sender != null) {
+            try (sender) {
+                batch.writeLong(blocks.size(partition));
+                flush(batch, out);
+                sender.sendTo(out, batch.array());
+            }
+        } else if (batch.size() >= BUFFER_BYTES / 2) {
+            flush(batch, out);
         }
+    }
+
+    private static boolean addIfSmall(Blocks.@Nullable Run run, int partition, ByteWriter batch) {
+        if (run == null || run.size(partition) > BUFFER_BYTES / 4) {
+            return false;
+        }
+        batch.writeLong(run.size(partition));
+        batch.writeRaw(requireNonNull(run.bytes()), (int) run.offsets()[partition], (int) run.size(partition));
+        return true;
+    }
+
+    private static boolean addIfEmpty(Blocks blocks, int partition, ByteWriter batch) {
+        boolean empty = blocks.size(partition) == 0;
+        if (empty) {
+            batch.writeLong(0);
+        }
+        return empty;
+    }
+
+    private static void flush(ByteWriter batch, OutputStream out) throws IOException {
+        out.write(batch.array(), 0, batch.size());
+        batch.truncate(0);
     }
 }

@@ -29,6 +29,12 @@ public record Blocks(List<Run> runs, @Nullable Path file, long checksum) {
         }
     }
 
+    /** Returns the only run if it is in memory, as those of most small outputs are, and so can be read with no ado. */
+    @Nullable
+    Run wholeInMemory() {
+        return file == null && runs.size() == 1 ? runs.getFirst() : null;
+    }
+
     public long size(int partition) {
         long size = 0;
         for (var run : runs) {
@@ -50,7 +56,7 @@ public record Blocks(List<Run> runs, @Nullable Path file, long checksum) {
                     if (run.bytes() != null) {
                         reader.begin(run.bytes(), (int) run.offsets()[partition], run.size(partition));
                     } else {
-                        reader.begin(in.at(run.offsets()[partition]), run.size(partition));
+                        reader.begin(BlockReader.Input.of(in.at(run.offsets()[partition])), run.size(partition));
                     }
                     chunk = reader.next(kept);
                 }

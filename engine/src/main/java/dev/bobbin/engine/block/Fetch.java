@@ -10,8 +10,6 @@ import dev.bobbin.engine.codec.Chunks;
 import dev.bobbin.engine.codec.Codecs;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,43 +22,41 @@ import org.jspecify.annotations.Nullable;
  * but the blocks are consumed in the list's order, so that a rerun sees the same records in the same order.
  */
 public final class Fetch implements Chunks {
-    /** With more sources than this, the list is read in consecutive windows. */
-    private static final int MAX_CONNECTIONS = 64;
 
     /** An executor's means of getting at blocks. In local mode there is no client, as there are no peers. */
     public record Access(
             int executor, BlockStore store, @Nullable BlockClient client) {}
 
     private final Access access;
+    private final FetchPlan plan;
     private final ShuffleInput input;
     private final int partition;
     private final Codecs codecs;
-    private final BlockReader remote;
+    private final BlockReader reader;
 
     // Concurrent, so that another thread can break a blocked read by closing.
     private final Map<Integer, BlockClient.Line> lines = new ConcurrentHashMap<>();
     private @Nullable Chunks local;
 
     private int next;
+    private int window;
     private int windowEnd;
     private int source;
 
-    public Fetch(Access access, ShuffleInput input, int partition, Codecs codecs) {
+    public Fetch(Access access, FetchPlan plan, int partition, Codecs codecs) {
         this.access = access;
-        this.input = input;
+        this.plan = plan;
+        this.input = plan.input();
         this.partition = partition;
         this.codecs = codecs;
-        this.remote = new BlockReader(codecs);
+        this.reader = new BlockReader(codecs);
     }
 
     /** Reads a single block. */
     public static Fetch of(Access access, Whereabouts.Held held, Codecs codecs) {
         var holder = held.holder();
-        return new Fetch(
-                access,
-                new ShuffleInput(0, new int[] {holder.executor()}, new long[] {held.block()}, List.of(holder)),
-                0,
-                codecs);
+        var input = new ShuffleInput(0, new int[] {holder.executor()}, new long[] {held.block()}, List.of(holder));
+        return new Fetch(access, FetchPlan.of(input, access.executor()), 0, codecs);
     }
 
     /** The executor that is being read from. */
@@ -72,12 +68,12 @@ public final class Fetch implements Chunks {
     public @Nullable Chunk next(boolean kept) throws IOException {
         do {
             var reading = local;
-            var chunk = reading != null ? reading.next(kept) : remote.next(kept);
+            var chunk = reading != null ? reading.next(kept) : reader.next(kept);
             if (chunk != null) {
                 return chunk;
             }
         } while (beginNextBlock());
-        remote.release();
+        reader.release();
         local = null;
         return null;
     }
@@ -101,12 +97,8 @@ public final class Fetch implements Chunks {
     }
 
     private boolean beginNextBlock() throws IOException {
-        if (next == windowEnd) {
-            takeLines(line -> requireNonNull(access.client()).giveBack(line));
-            if (next == input.tasks().length) {
-                return false;
-            }
-            requestWindow();
+        if (next == windowEnd && !beginNextWindow()) {
+            return false;
         }
         source = input.executors()[next];
         long number = input.tasks()[next++];
@@ -116,38 +108,35 @@ public final class Fetch implements Chunks {
             if (line == null) {
                 throw new InterruptedIOException("the read was stopped");
             }
-            remote.begin(line.in, line.nextBlockSize());
+            reader.begin(line, line.nextBlockSize());
             return true;
         }
         var blocks = access.store().get(number);
-        if (blocks.size(partition) > 0) {
+        var whole = blocks.wholeInMemory();
+        if (whole != null) {
+            reader.begin(requireNonNull(whole.bytes()), (int) whole.offsets()[partition], whole.size(partition));
+        } else if (blocks.size(partition) > 0) {
             local = blocks.read(partition, codecs);
         }
         return true;
     }
 
-    private void requestWindow() throws IOException {
-        var wanted = new HashMap<Integer, List<Long>>();
-        for (; windowEnd < input.tasks().length; windowEnd++) {
-            int holder = input.executors()[windowEnd];
-            if (wanted.size() == MAX_CONNECTIONS && !wanted.containsKey(holder)) {
-                break;
-            }
-            if (holder != access.executor()) {
-                wanted.computeIfAbsent(holder, _ -> new ArrayList<>()).add(input.tasks()[windowEnd]);
-            }
+    private boolean beginNextWindow() throws IOException {
+        takeLines(line -> requireNonNull(access.client()).giveBack(line));
+        if (window == plan.windows().size()) {
+            return false;
         }
-        for (var peer : input.peers()) {
-            var numbers = wanted.get(peer.executor());
-            if (numbers != null) {
-                source = peer.executor();
-                if (access.client() == null) {
-                    throw new IOException("executor " + source + " is gone");
-                }
-                var line = access.client().borrow(peer);
-                lines.put(source, line);
-                line.request(partition, numbers);
+        var current = plan.windows().get(window++);
+        windowEnd = current.end();
+        for (var request : current.requests().entrySet()) {
+            source = request.getKey().executor();
+            if (access.client() == null) {
+                throw new IOException("executor " + source + " is gone");
             }
+            var line = access.client().borrow(request.getKey());
+            lines.put(source, line);
+            line.request(partition, request.getValue());
         }
+        return true;
     }
 }

@@ -61,7 +61,7 @@ public record CheckpointFiles<T extends @Nullable Object>(String directory, Map<
         var system = file.getFileSystem(HadoopSetup.with(overrides, part.task().environment()));
         var in = part.task().own(system.open(file));
         var reader = new BlockReader(part.codecs());
-        reader.begin(in, system.getFileStatus(file).getLen());
+        reader.begin(BlockReader.Input.of(in), system.getFileStatus(file).getLen());
         return new PackedFlow<T>(
                 kept -> {
                     try {

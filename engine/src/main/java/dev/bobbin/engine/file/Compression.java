@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Hadoop's codecs, with stand-ins for those that need a native library on the nodes. */
 final class Compression {
     private static final String CODECS = "io.compression.codecs";
-    private static final Map<String, Class<?>> STAND_INS = Map.of(
-            "org.apache.hadoop.io.compress.ZStandardCodec", ZstdCodec.class,
-            "org.apache.hadoop.io.compress.Lz4Codec", Lz4Codec.class,
-            "com.hadoop.compression.lzo.LzopCodec", LzopCodec.class);
+    private static final String ZSTD = "org.apache.hadoop.io.compress.ZStandardCodec";
+    private static final String LZ4 = "org.apache.hadoop.io.compress.Lz4Codec";
+    private static final String LZO = "com.hadoop.compression.lzo.LzopCodec";
+    private static final Map<String, Class<?>> STAND_INS =
+            Map.of(ZSTD, ZstdCodec.class, LZ4, Lz4Codec.class, LZO, LzopCodec.class);
+
+    /** Making one of these unpacks a native library, so they are listed only for input that has their suffix. */
+    private static final Map<String, String> ON_DEMAND = Map.of(ZSTD, ".zst", LZ4, ".lz4");
 
     /** Answers with a stand-in wherever a setting or a file's header names such a codec. */
     static final class Substituting extends JobConf {
@@ -39,13 +43,12 @@ final class Compression {
 
     private Compression() {}
 
-    /** Sites list codecs that only their own Hadoop has, and one that is missing would stop all reading. */
-    static void register(Configuration configuration) {
+    /** Lists the codecs for the named input. Sites list some that only they have, and one that is missing would stop all reading. */
+    static void register(String input, Configuration configuration) {
         configuration.set(
                 CODECS,
-                Stream.concat(
-                                configuration.getTrimmedStringCollection(CODECS).stream(),
-                                STAND_INS.keySet().stream().sorted())
+                Stream.concat(configuration.getTrimmedStringCollection(CODECS).stream(), Stream.of(ZSTD, LZ4, LZO))
+                        .filter(name -> input.contains(ON_DEMAND.getOrDefault(name, "")))
                         .filter(name -> configuration.getClassByNameOrNull(name) != null)
                         .distinct()
                         .collect(joining(",")));

@@ -79,7 +79,7 @@ public final class HadoopSetup {
     public static JobConf with(Map<String, String> overrides, Environment environment) {
         var configuration = new Compression.Substituting(of(environment));
         overrides.forEach(configuration::set);
-        Compression.register(configuration);
+        Compression.register("", configuration);
         return configuration;
     }
 

@@ -107,6 +107,7 @@ public record ReadInput<T extends @Nullable Object>(InputForm<T> form, Map<Strin
             }
             var piece = form.find(pieces.readBytes(), configuration, task);
             name = piece.name();
+            Compression.register(name, configuration);
             task.setInputFile(piece.isFile() ? name : null);
             records = piece.opener().call();
             return true;

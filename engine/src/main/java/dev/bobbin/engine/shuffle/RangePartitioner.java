@@ -1,11 +1,14 @@
 package dev.bobbin.engine.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.Partitioner;
 import dev.bobbin.engine.codec.Codecs;
 import dev.bobbin.engine.codec.Ordering;
 import dev.bobbin.engine.shared.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each partition the keys up to its bound, and the last one the rest. Two are never equal. */
@@ -26,6 +29,29 @@ public final class RangePartitioner<K extends @Nullable Object> implements Parti
 
     /** Chooses bounds that share out the samples' weight evenly. With few distinct keys there are fewer partitions. */
     public RangePartitioner(Ordering<K> order, List<Sample<K>> samples, int wanted, Codecs codecs) {
+        this(order, codecs, boundsOf(order, samples, wanted));
+    }
+
+    private RangePartitioner(Ordering<K> order, Codecs codecs, List<K> bounds) {
+        this.order = order;
+        this.partitions = bounds.size() + 1;
+        this.packedBounds = codecs.pack(bounds);
+        this.home = codecs;
+    }
+
+    /** On the driver, returns one whose partitions are each that many of these. */
+    public RangePartitioner<K> merging(int neighbours) {
+        var bounds = unpack().keys();
+        return new RangePartitioner<K>(
+                order,
+                requireNonNull(home),
+                IntStream.range(1, partitions / neighbours)
+                        .<K>mapToObj(i -> bounds.get(i * neighbours - 1))
+                        .toList());
+    }
+
+    private static <K extends @Nullable Object> List<K> boundsOf(
+            Ordering<K> order, List<Sample<K>> samples, int wanted) {
         samples.sort((left, right) -> order.compare(left.key(), right.key()));
         double total = samples.stream().mapToDouble(Sample::weight).sum();
         var bounds = new ArrayList<K>();
@@ -38,10 +64,7 @@ public final class RangePartitioner<K extends @Nullable Object> implements Parti
                 bounds.add(sample.key());
             }
         }
-        this.order = order;
-        this.partitions = bounds.size() + 1;
-        this.packedBounds = codecs.pack(bounds);
-        this.home = codecs;
+        return bounds;
     }
 
     public Ordering<K> order() {

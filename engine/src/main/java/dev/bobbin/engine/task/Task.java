@@ -236,8 +236,11 @@ final class Task implements TaskScope {
 
     @Override
     public Chunks readShuffle(int mapStage, int wanted) {
-        var fetch = own(
-                new Fetch(blocks(), stage.input(mapStage), wanted, environment().codecs()));
+        var fetch = own(new Fetch(
+                blocks(),
+                requireNonNull(stage.inputs().get(mapStage)),
+                wanted,
+                environment().codecs()));
         return kept -> {
             try {
                 return fetch.next(kept);

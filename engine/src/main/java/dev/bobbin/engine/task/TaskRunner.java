@@ -20,6 +20,7 @@ import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
 import dev.bobbin.common.protocol.Whereabouts;
+import dev.bobbin.engine.block.FetchPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -92,7 +93,11 @@ public final class TaskRunner implements AutoCloseable {
 
     private void define(DefineStage stage) {
         Optional.ofNullable(stage.properties().get(JobProperties.LOG_LEVEL)).ifPresent(Logging::setLevel);
-        stages.put(stage.stage(), new DefinedStage(code.of(stage.code()), stage.inputs(), stage.properties()));
+        var inputs = new HashMap<Integer, FetchPlan>();
+        stage.inputs()
+                .forEach(input -> inputs.put(
+                        input.stage(), FetchPlan.of(input, workshop.blocks().executor())));
+        stages.put(stage.stage(), new DefinedStage(code.of(stage.code()), inputs, stage.properties()));
     }
 
     private void enqueue(Task task) {

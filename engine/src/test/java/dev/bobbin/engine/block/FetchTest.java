@@ -119,7 +119,7 @@ class FetchTest {
                 holders,
                 LongStream.range(0, holders.length).toArray(),
                 List.of(new Peer(2, "127.0.0.1", server.endpoint().port())));
-        return new Fetch(new Fetch.Access(1, local, client), input, partition, codecs);
+        return new Fetch(new Fetch.Access(1, local, client), FetchPlan.of(input, 1), partition, codecs);
     }
 
     private static List<Long> keysOf(Fetch fetch) throws IOException {

@@ -1,8 +1,8 @@
 package dev.bobbin.benchmarks.workload;
 
+import static dev.bobbin.benchmarks.workload.DataJobs.amountOf;
 import static dev.bobbin.benchmarks.workload.DataJobs.customerName;
 import static dev.bobbin.benchmarks.workload.DataJobs.digest;
-import static dev.bobbin.benchmarks.workload.DataJobs.amountOf;
 
 import dev.bobbin.Bobbin;
 import dev.bobbin.Pair;

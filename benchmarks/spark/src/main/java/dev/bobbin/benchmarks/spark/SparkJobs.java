@@ -1,8 +1,8 @@
 package dev.bobbin.benchmarks.spark;
 
+import static dev.bobbin.benchmarks.workload.DataJobs.amountOf;
 import static dev.bobbin.benchmarks.workload.DataJobs.customerName;
 import static dev.bobbin.benchmarks.workload.DataJobs.digest;
-import static dev.bobbin.benchmarks.workload.DataJobs.amountOf;
 
 import dev.bobbin.benchmarks.workload.DataJobs;
 import dev.bobbin.benchmarks.workload.Rows;
