@@ -261,7 +261,7 @@ public interface Rdd<T extends @Nullable Object> {
     }
 
     /**
-     * Estimates the number of distinct records, without a shuffle.
+     * Estimates the number of distinct records, without a shuffle. It cannot check that a class's own {@code hashCode} is the same in every JVM, and counts too many if it is not.
      *
      * @param relativeError the standard error to aim for, as a share of the answer: 0.001 or more
      */

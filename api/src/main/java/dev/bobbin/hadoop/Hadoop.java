@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Rdd<Group> rows = hadoop.newAPIHadoopFile("events/", ExampleInputFormat.class, Void.class, Group.class).values();
  * }
  *
- * <p>Each record that is read is its own object, even where the format reuses one, so it can be cached, shuffled and
+ * <p>Each record that is read is its own object, even where the format reuses a {@code Writable} or returns one object again and again, so it can be cached, shuffled and
  * collected as it is. A configuration is copied when it is given, and adds to {@link #hadoopConfiguration}. Output to a
  * directory appears only when it is complete, as that of {@link Rdd#saveAsTextFile} does.
  */

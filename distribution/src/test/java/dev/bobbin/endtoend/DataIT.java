@@ -12,6 +12,7 @@ import dev.bobbin.programs.Resilience;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -58,6 +59,26 @@ class DataIT {
                             .first())
                     .isEqualTo(ROWS);
             assertThat(rows.reduceByKey((first, _) -> first, 1).count()).isEqualTo(ROWS / 2 + 1);
+            // A few hundred busy keys gather most of the bytes, among many that hold little.
+            assertThat(rows.zipWithUniqueId()
+                            .mapToPair(row -> Pair.of(
+                                    row.value() % 20 == 0 ? -row.value() : row.value() % 400,
+                                    row.key().value()))
+                            .<List<byte[]>>aggregateByKey(
+                                    new ArrayList<>(),
+                                    1,
+                                    (list, bytes) -> {
+                                        list.add(bytes);
+                                        return list;
+                                    },
+                                    (list, others) -> {
+                                        list.addAll(others);
+                                        return list;
+                                    })
+                            .values()
+                            .map(List::size)
+                            .reduce(Integer::sum))
+                    .isEqualTo(ROWS);
             assertThat(rows.distinct(1).count()).isEqualTo(ROWS / 2 + 1);
             assertThat(rows.groupByKey(1)
                             .flatMapValues(values -> values)
@@ -202,7 +223,12 @@ class DataIT {
                 """);
         var command = List.of("submit", "--master", "local", program, directory);
 
-        assertThat(new Cli().run(command).exitCode()).isEqualTo(9);
+        // A JVM that halts cannot empty its temporary directory.
+        assertThat(new Cli()
+                        .with("JDK_JAVA_OPTIONS", "-Djava.io.tmpdir=" + directory)
+                        .run(command)
+                        .exitCode())
+                .isEqualTo(9);
         assertThat(directory.resolve("data").toFile().list())
                 .singleElement()
                 .asString()

@@ -46,6 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,8 @@ final class Driver implements Bobbin {
         planner = new Planner(environment.settings(), loop, reclaimer);
         checkpoints = new Checkpoints(environment, this::hadoopOverrides, reclaimer);
         jobs = new JobRunner(environment, loop, planner, properties, checkpoints, reclaimer);
-        datasets = new Datasets(new Context(this, environment, planner, jobs, checkpoints, this::hadoopOverrides));
+        datasets = new Datasets(new Context(
+                this, environment, planner, jobs, checkpoints, this::hadoopOverrides, new CopyOnWriteArrayList<>()));
         sharing = new Sharing(environment, loop, reclaimer, jars);
     }
 

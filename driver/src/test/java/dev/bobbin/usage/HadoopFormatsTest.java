@@ -170,7 +170,7 @@ class HadoopFormatsTest {
         job.setOutputFormatClass(TextOutputFormat.class);
         job.getConfiguration().set(FileOutputFormat.OUTDIR, directory + "/new");
         var old = new JobConf();
-        old.set(FileOutputFormat.OUTDIR, directory + "/old");
+        old.set("mapred.output.dir", directory + "/old");
         old.set("mapreduce.input.fileinputformat.inputdir", "file:" + directory + "/*");
 
         hadoop.saveAsNewAPIHadoopDataset(pairs, job.getConfiguration());

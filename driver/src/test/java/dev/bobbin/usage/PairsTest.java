@@ -145,6 +145,37 @@ class PairsTest {
     }
 
     @Test
+    void recordsThatAnOperatorRepeatsShareNothingThatCanChange() {
+        var arrays = bobbin.parallelize(numbers(2), 1).mapToPair(_ -> Pair.of(new int[1], new int[1]));
+        var one = arrays.filter(_ -> true).reduceByKey((first, _) -> first);
+
+        for (var other : List.of(arrays, one)) {
+            assertThat(arrays.join(other)
+                            .map(row -> row.key()[0]++
+                                    + row.value().key()[0]++
+                                    + row.value().value()[0]++)
+                            .collect())
+                    .containsOnly(0);
+        }
+        assertThat(arrays.keys()
+                        .cartesian(arrays.values())
+                        .map(row -> row.key()[0]++ + row.value()[0]++)
+                        .collect())
+                .containsOnly(0);
+        assertThat(arrays.keys().sample(true, 9, 1).map(array -> array[0]++).collect())
+                .containsOnly(0);
+    }
+
+    @Test
+    void keysWithoutEqualsAreRefusedEvenWhereNoShuffleIsNeeded() {
+        var placed = pairs.keyBy(_ -> new Moment(0, 0)).partitionBy(new ByPlace(1));
+
+        assertThatThrownBy(placed.groupByKey()::count).hasMessageContaining("Moment cannot be, or be part of, a key");
+        assertThatThrownBy(placed.reduceByKey((first, _) -> first)::count)
+                .hasMessageContaining("Moment cannot be, or be part of, a key");
+    }
+
+    @Test
     void groupsTravelInsideOtherObjects() {
         var wrapped = pairs.groupByKey()
                 .mapValues(values -> new HashMap<>(Map.of("values", values)))

@@ -10,7 +10,9 @@ import dev.bobbin.Pair;
 import dev.bobbin.Quadruple;
 import dev.bobbin.SaveOption;
 import dev.bobbin.Triple;
+import dev.bobbin.engine.codec.Contents;
 import dev.bobbin.hadoop.Hadoop;
+import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +87,7 @@ class SavingTest {
                 "ZStandardCodec",
                 "com.hadoop.compression.lzo.LzopCodec"
             })
-    void hadoopsOwnCodecsWorkWithoutItsNativeLibrary(String codec) {
+    void hadoopsOwnCodecsWorkWithoutItsNativeLibraryAndNoticeAFileCutShort(String codec) throws IOException {
         var settings = Hadoop.of(bobbin).hadoopConfiguration();
         settings.setBoolean("mapreduce.output.fileoutputformat.compress", true);
         settings.set(
@@ -97,6 +99,28 @@ class SavingTest {
         assertThat(directory.resolve("out/part-00000")).doesNotExist();
         assertThat(bobbin.textFile(directory + "/out").map(Integer::valueOf).collect())
                 .isEqualTo(numbers(1000));
+        var file = directory
+                .resolve("out")
+                .toFile()
+                .listFiles((_, name) -> name.startsWith("part"))[0]
+                .toPath();
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) / 2));
+        assertThatThrownBy(bobbin.textFile(directory + "/out")::count).hasMessageContaining(file.toString());
+    }
+
+    @Test
+    void whatARunKilledBetweenItsTwoRenamesHadMovedComesBack() throws IOException {
+        var output = directory + "/out";
+        bobbin.parallelize(numbers(2), 1).saveAsTextFile(output);
+        var staging = ".bobbin-" + Long.toHexString(Contents.hash("out")) + "-killed";
+        Files.createDirectories(directory.resolve(staging + "/output" + staging));
+        Files.move(Path.of(output), directory.resolve(staging + "/replaced"));
+        assertThatThrownBy(bobbin.textFile(directory + "/*/*")::first)
+                .isInstanceOf(UnsupportedOperationException.class);
+
+        bobbin.textFile(output).map(line -> line + "!").saveAsTextFile(output, SaveOption.OVERWRITE);
+
+        assertThat(bobbin.textFile(output).collect()).containsExactly("0!", "1!");
     }
 
     @Test
@@ -110,6 +134,7 @@ class SavingTest {
         saved.map(n -> n * 2).coalesce(1).saveAsTextFile(output, SaveOption.OVERWRITE);
 
         assertThat(bobbin.textFile(output).collect()).containsExactly("0", "2", "4", "6");
+        assertThatThrownBy(saved::count).hasMessageContaining("the program has overwritten it");
         assertThat(directory.toFile().list()).containsExactly("out");
     }
 

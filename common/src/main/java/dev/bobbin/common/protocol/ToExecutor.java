@@ -27,6 +27,9 @@ public sealed interface ToExecutor {
     /** The owner is a map stage, a cache or a broadcast. */
     record DropBlocks(int owner) implements ToExecutor {}
 
+    /** One of the executor's own copies no longer counts, so it must ask again before it reads any. */
+    record DoubtBlocks(int owner) implements ToExecutor {}
+
     /** Answers {@link BlockEvent.Wanted}. */
     record BlockAnswer(long request, Whereabouts whereabouts) implements ToExecutor {}
 

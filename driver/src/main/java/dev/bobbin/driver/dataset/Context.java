@@ -15,14 +15,19 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What all datasets of one driver share. */
+/**
+ * What all datasets of one driver share.
+ *
+ * @param overwritten the directories that saves have replaced, in order
+ */
 public record Context(
         Bobbin bobbin,
         Environment environment,
         Planner planner,
         JobRunner jobs,
         Checkpoints checkpoints,
-        Supplier<Map<String, String>> hadoopOverrides) {
+        Supplier<Map<String, String>> hadoopOverrides,
+        List<String> overwritten) {
     Codecs codecs() {
         return environment.codecs();
     }

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the datasets that a program starts from, and saves those that it ends with. */
@@ -95,10 +96,11 @@ public final class Datasets {
         var node = context.nodeOf(dataset);
         var destination = new WriteOutput.Destination(directory, withOverrides(settings), Set.copyOf(List.of(options)));
         WriteOutput.<T>save(
-                form,
-                destination,
-                context.environment(),
-                writer -> context.jobs().run(site, node, writer, Job.Purpose.EFFECTS, null));
+                        form,
+                        destination,
+                        context.environment(),
+                        writer -> context.jobs().run(site, node, writer, Job.Purpose.EFFECTS, null))
+                .ifPresent(context.overwritten()::add);
     }
 
     /** Sorts each partition by key, where it is. */
@@ -112,12 +114,16 @@ public final class Datasets {
         return Map.copyOf(all);
     }
 
-    private static Layout.Splits layoutOf(List<List<Piece>> partitions) {
+    private Layout.Splits layoutOf(List<List<Piece>> partitions) {
+        var overwritten = context.overwritten();
+        int before = overwritten.size();
+        Predicate<Piece> replaced = piece -> overwritten.size() > before
+                && overwritten.stream().skip(before).anyMatch(place -> (piece.file() + "/").startsWith(place + "/"));
         var preferences = partitions.stream()
                 .map(pieces -> Collections.max(pieces, Comparator.comparingLong(Piece::bytes)))
                 .map(largest -> new Preference(List.of(), largest.hosts(), largest.racks(), largest.bytes()))
                 .toList();
         return new Layout.Splits(
-                partitions.size(), partition -> ReadInput.splitOf(partitions.get(partition)), preferences);
+                partitions.size(), partition -> ReadInput.splitOf(partitions.get(partition), replaced), preferences);
     }
 }

@@ -5,11 +5,11 @@ import dev.bobbin.engine.codec.Group;
 import dev.bobbin.engine.operator.Lazily;
 import dev.bobbin.engine.operator.Steps;
 import dev.bobbin.engine.plan.Step;
+import dev.bobbin.engine.shared.Zero;
 import dev.bobbin.function.DoubleMapper;
 import dev.bobbin.function.Mapper;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Collections;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class Sampling {
                 seed,
                 random -> withReplacement
                         ? new Steps.Expand<T, T>(
-                                record -> Collections.<T>nCopies(poisson(fraction.apply(record), random), record))
+                                record -> Zero.<T>copies(record, poisson(fraction.apply(record), random)))
                         : new Steps.Filter<T>(record -> random.nextDouble() < fraction.apply(record)));
     }
 
@@ -68,7 +68,7 @@ final class Sampling {
                     : random.nextLong(left.values) < left.draws ? 1 : 0;
             left.values--;
             left.draws -= copies;
-            return Collections.<V>nCopies(Math.toIntExact(copies), value);
+            return Zero.<V>copies(value, Math.toIntExact(copies));
         });
     }
 

@@ -35,7 +35,7 @@ public final class HadoopDatasets implements Hadoop {
 
     /** What the program has changed in {@link #hadoopConfiguration}. */
     public Map<String, String> overrides() {
-        return settingsOf(shared);
+        return HadoopSetup.overridesIn(shared, HadoopSetup.with(Map.of(), environment));
     }
 
     @Override
@@ -172,7 +172,7 @@ public final class HadoopDatasets implements Hadoop {
     }
 
     private Map<String, String> settingsOf(Configuration configuration) {
-        return HadoopSetup.overridesIn(configuration, environment);
+        return HadoopSetup.overridesIn(configuration, shared);
     }
 
     private Map<String, String> outputSettings(

@@ -3,6 +3,7 @@ package dev.bobbin.driver.loop;
 import dev.bobbin.common.protocol.BlockEvent;
 import dev.bobbin.common.protocol.ToDriver.BlockNews;
 import dev.bobbin.common.protocol.ToExecutor.BlockAnswer;
+import dev.bobbin.common.protocol.ToExecutor.DoubtBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
 import dev.bobbin.common.protocol.ToExecutor.Peer;
 import dev.bobbin.common.protocol.Whereabouts;
@@ -58,6 +59,9 @@ final class BlockDirectory implements BlockOwner.Post {
         var owner = owners.get(news.owner());
         if (owner != null) {
             owner.on(executor, news.partition(), news.event());
+            if (news.event() instanceof BlockEvent.Unreadable unreadable) {
+                executors.send(unreadable.holder(), new DoubtBlocks(news.owner()));
+            }
             if (owner instanceof CacheOwner && news.event() instanceof BlockEvent.Stored) {
                 cachesHeld.computeIfAbsent(executor, _ -> new HashSet<>()).add(news.owner());
                 scheduler.accept(new CacheHeld(executor, true));
@@ -77,6 +81,14 @@ final class BlockDirectory implements BlockOwner.Post {
 
     void remove(int id) {
         var owner = owners.remove(id);
+        if (owner instanceof CacheOwner removed) {
+            // What was computed from it still comes from what it came from.
+            for (var other : owners.values()) {
+                if (other instanceof CacheOwner cache && cache.sources.remove(id)) {
+                    cache.sources.addAll(removed.sources);
+                }
+            }
+        }
         if (owner != null) {
             dropCopies(id, owner).forEach(asker -> answer(asker, new Whereabouts.Gone()));
         }

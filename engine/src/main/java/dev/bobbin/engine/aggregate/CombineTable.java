@@ -21,6 +21,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
     private static final int INITIAL_ENTRIES = 16;
     private static final int MAX_ENTRIES = 1 << 28;
     private static final int SAMPLED_ENTRIES = 16;
+    private static final int RECENT_ENTRIES = 4;
     private static final int BATCH = 128;
 
     /** Slots, words and array cells, with the room that they have to grow. */
@@ -49,6 +50,12 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
     // Each is made when the first key that is not small, or value that is not of the class in `numbers`, arrives.
     private @Nullable Object @Nullable [] keys;
     private @Nullable Object @Nullable [] values;
+
+    /** With the values, how many were combined into each, and the entries that were last added to. */
+    private int[] counts = {};
+
+    private final int[] recent = new int[RECENT_ENTRIES];
+    private int updates;
     private Class<?> numbers = Long.class;
     private int size;
 
@@ -165,6 +172,10 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
     private void addTo(int entry, V value) throws Exception {
         if (values != null || numbers != Long.class) {
             store(entry, combiner.add().apply(value(entry), value));
+            if (values != null) {
+                counts[entry] += counts[entry] < Integer.MAX_VALUE - 1 ? 1 : 0;
+                recent[updates++ & (RECENT_ENTRIES - 1)] = entry;
+            }
             return;
         }
         C sum = combiner.add().apply((C) Long.valueOf(words[WORDS * entry + VALUE]), value);
@@ -196,6 +207,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
         values = null;
         size = 0;
         added = 0;
+        Arrays.fill(recent, 0);
         nextWeighing = 4;
     }
 
@@ -233,6 +245,8 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
             boxed[entry] = box(words[WORDS * entry + VALUE]);
         }
         values = boxed;
+        counts = new int[boxed.length];
+        nextWeighing = 0;
         return boxed;
     }
 
@@ -257,6 +271,7 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
         words = Arrays.copyOf(words, WORDS * room());
         keys = keys == null ? null : Arrays.copyOf(keys, room());
         values = values == null ? null : Arrays.copyOf(values, room());
+        counts = values == null ? counts : Arrays.copyOf(counts, room());
         int mask = slots.length - 1;
         for (int entry = 0; entry < size; entry++) {
             int hash = hash(words[WORDS * entry + LOW], words[WORDS * entry + HIGH]);
@@ -276,11 +291,24 @@ final class CombineTable<K extends @Nullable Object, V extends @Nullable Object,
             objectBytes += words[WORDS * entry + HIGH] == 0 ? weigh(key(entry)) : 0;
             objectBytes += values != null ? weigh(value(entry)) : 0;
         }
-        capacity =
-                Math.clamp(budgetBytes / (BYTES_PER_ENTRY + objectBytes / Math.ceilDiv(size, stride)), 1, MAX_ENTRIES);
+        long usual = objectBytes / Math.ceilDiv(size, stride);
+        capacity = Math.clamp(budgetBytes / (BYTES_PER_ENTRY + usual + grownBytes() / size), 1, MAX_ENTRIES);
         batchLimit = Math.clamp(Math.min(capacity / 8, added), 1, BATCH);
         // Numbers under small keys always weigh the same.
         nextWeighing = added + Math.max(4, objectBytes == 0 ? added : added / 4);
+    }
+
+    /** A few busy keys may hold most of the bytes, and are seldom among entries chosen evenly. The last updated ones stand for them. */
+    private long grownBytes() {
+        if (values == null) {
+            return 0;
+        }
+        double perValue = Arrays.stream(recent)
+                .distinct()
+                .mapToDouble(entry -> (double) weigh(value(entry)) / (counts[entry] + 1))
+                .average()
+                .orElse(0);
+        return (long) (perValue * (added - size));
     }
 
     private long weigh(@Nullable Object object) {

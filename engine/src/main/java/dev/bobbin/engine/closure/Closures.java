@@ -61,9 +61,18 @@ public final class Closures {
             serialize(thrown, out, _ -> null);
             return out.toByteArray();
         } catch (IOException | RuntimeException | StackOverflowError _) {
-            var standIn = new BobbinException(thrown.toString());
+            var standIn = new BobbinException(describe(thrown));
             standIn.setStackTrace(thrown.getStackTrace());
             return writeException(standIn);
+        }
+    }
+
+    /** As {@code toString}, which in a program's own exception may itself fail. */
+    public static String describe(Throwable thrown) {
+        try {
+            return thrown.toString();
+        } catch (RuntimeException | StackOverflowError _) {
+            return thrown.getClass().getName();
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.bobbin.engine.codec;
 
+import dev.bobbin.Pair;
 import dev.bobbin.common.wire.ByteWriter;
 import dev.bobbin.engine.TaskAbort;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +68,13 @@ public final class Codecs {
 
     /** Whether the value is of one of the few kinds that are known never to change. */
     public static boolean isConstant(@Nullable Object value) {
-        return value == null || KeyKind.isPlain(value.getClass());
+        if (value instanceof Pair<?, ?> pair) {
+            return isConstant(pair.key()) && isConstant(pair.value());
+        }
+        if (value instanceof Optional<?> optional) {
+            return isConstant(optional.orElse(null));
+        }
+        return value == null || value instanceof Group || KeyKind.isPlain(value.getClass());
     }
 
     Class<?> resolve(String name) {

@@ -3,6 +3,7 @@ package dev.bobbin.engine.codec;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.bobbin.Pair;
+import dev.bobbin.engine.TaskAbort;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collection;
@@ -117,6 +118,11 @@ public final class Contents {
         return switch (kind) {
             case VALUE, OWN_EQUALS -> key.hashCode();
             case ENUM -> ((Enum<?>) key).name().hashCode();
+            case IDENTITY ->
+                throw new TaskAbort(
+                        key.getClass().getName()
+                                + " cannot be, or be part of, a key: it has no equals(), so no two would match. Make it a record, or give it equals() and hashCode().",
+                        null);
             case PRIMITIVE_ARRAY -> Arrays.deepHashCode(new Object[] {key});
             case SET, MAP -> kind.parts(key).stream().mapToLong(Contents::hash).sum();
             case ARRAY, RECORD, LIST, SEQUENCE, ENTRY, OPTIONAL -> {
@@ -140,7 +146,7 @@ public final class Contents {
             return false;
         }
         return switch (kind) {
-            case VALUE, OWN_EQUALS, ENUM -> left.equals(right);
+            case VALUE, OWN_EQUALS, IDENTITY, ENUM -> left.equals(right);
             case PRIMITIVE_ARRAY -> Objects.deepEquals(left, right);
             case SET, MAP -> counts(kind.parts(left)).equals(counts(kind.parts(right)));
             case ARRAY, RECORD, LIST, SEQUENCE, ENTRY, OPTIONAL -> equalInOrder(kind.parts(left), kind.parts(right));

@@ -22,6 +22,8 @@ enum KeyKind {
     /** Its {@code hashCode} is specified, and so the same everywhere. */
     VALUE,
     OWN_EQUALS,
+    /** Two copies are never equal. */
+    IDENTITY,
     ENUM,
     PRIMITIVE_ARRAY,
     ARRAY,
@@ -75,7 +77,7 @@ enum KeyKind {
 
     Collection<? extends @Nullable Object> parts(Object key) {
         return switch (this) {
-            case VALUE, OWN_EQUALS, ENUM, PRIMITIVE_ARRAY -> List.of();
+            case VALUE, OWN_EQUALS, IDENTITY, ENUM, PRIMITIVE_ARRAY -> List.of();
             case ARRAY -> Arrays.asList((Object[]) key);
             case LIST, SET, SEQUENCE -> (Collection<?>) key;
             case MAP -> ((Map<?, ?>) key).entrySet();
@@ -110,9 +112,10 @@ enum KeyKind {
                 return candidate.getValue();
             }
         }
-        return Collection.class.isAssignableFrom(type) && equalsOf(type).getDeclaringClass() == Object.class
-                ? SEQUENCE
-                : OWN_EQUALS;
+        if (type.isInterface() || type.isPrimitive() || equalsOf(type).getDeclaringClass() != Object.class) {
+            return OWN_EQUALS;
+        }
+        return Collection.class.isAssignableFrom(type) ? SEQUENCE : IDENTITY;
     }
 
     /** The compiler's version is final and calls the JDK's bootstrap method. Only the bytecode shows the latter. */

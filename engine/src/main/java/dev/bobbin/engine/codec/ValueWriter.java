@@ -167,11 +167,14 @@ public final class ValueWriter {
                 return false;
             }
             // The general codec is quicker for many objects at once, and then keeps what they share.
-            if (others != othersBefore && elements.size() > 1) {
+            if (others != othersBefore
+                    && elements.size() > 1
+                    && elements.stream().noneMatch(Group.class::isInstance)) {
                 out.truncate(start);
                 writeOther(out, container);
                 break;
             }
+            othersBefore = others;
         }
         return true;
     }

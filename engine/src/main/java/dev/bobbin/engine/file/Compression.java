@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bobbin.SaveOption;
 import io.airlift.compress.v3.lz4.Lz4Codec;
 import io.airlift.compress.v3.lzo.LzopCodec;
+import io.airlift.compress.v3.snappy.SnappyCodec;
 import io.airlift.compress.v3.zstd.ZstdCodec;
 import java.util.Map;
 import java.util.Set;
@@ -21,12 +22,16 @@ final class Compression {
     private static final String CODECS = "io.compression.codecs";
     private static final String ZSTD = "org.apache.hadoop.io.compress.ZStandardCodec";
     private static final String LZ4 = "org.apache.hadoop.io.compress.Lz4Codec";
+
+    /** Hadoop's own takes a file that was cut short for a whole one. */
+    private static final String SNAPPY = "org.apache.hadoop.io.compress.SnappyCodec";
+
     private static final String LZO = "com.hadoop.compression.lzo.LzopCodec";
     private static final Map<String, Class<?>> STAND_INS =
-            Map.of(ZSTD, ZstdCodec.class, LZ4, Lz4Codec.class, LZO, LzopCodec.class);
+            Map.of(ZSTD, ZstdCodec.class, LZ4, Lz4Codec.class, SNAPPY, SnappyCodec.class, LZO, LzopCodec.class);
 
     /** Making one of these unpacks a native library, so they are listed only for input that has their suffix. */
-    private static final Map<String, String> ON_DEMAND = Map.of(ZSTD, ".zst", LZ4, ".lz4");
+    private static final Map<String, String> ON_DEMAND = Map.of(ZSTD, ".zst", LZ4, ".lz4", SNAPPY, ".snappy");
 
     /** Answers with a stand-in wherever a setting or a file's header names such a codec. */
     static final class Substituting extends JobConf {
@@ -47,7 +52,9 @@ final class Compression {
     static void register(String input, Configuration configuration) {
         configuration.set(
                 CODECS,
-                Stream.concat(configuration.getTrimmedStringCollection(CODECS).stream(), Stream.of(ZSTD, LZ4, LZO))
+                Stream.concat(
+                                configuration.getTrimmedStringCollection(CODECS).stream(),
+                                Stream.of(ZSTD, LZ4, SNAPPY, LZO))
                         .filter(name -> input.contains(ON_DEMAND.getOrDefault(name, "")))
                         .filter(name -> configuration.getClassByNameOrNull(name) != null)
                         .distinct()

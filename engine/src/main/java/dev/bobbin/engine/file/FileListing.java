@@ -38,9 +38,10 @@ final class FileListing {
                     : "";
             throw new BobbinException("There is no file at " + system.makeQualified(pattern) + "." + hint);
         }
+        var spelledOut = namesIn(system.makeQualified(pattern));
         for (var match : matches) {
-            // A file that is asked for by its full name is read even if it is hidden.
-            if (!isHidden(match) || match.getPath().getName().equals(pattern.getName())) {
+            // What is asked for by its full name is read even if it is hidden.
+            if (namesIn(match.getPath()).stream().allMatch(name -> !isHidden(name) || spelledOut.contains(name))) {
                 add(match, system, files);
             }
         }
@@ -54,7 +55,7 @@ final class FileListing {
         var entries = system.listStatus(found.getPath());
         Arrays.sort(entries);
         for (var entry : entries) {
-            if (isHidden(entry)) {
+            if (isHidden(entry.getPath().getName())) {
                 continue;
             }
             if (entry.isDirectory() && !entry.getPath().getName().contains("=")) {
@@ -65,8 +66,11 @@ final class FileListing {
         }
     }
 
-    private static boolean isHidden(FileStatus file) {
-        var name = file.getPath().getName();
+    private static List<String> namesIn(Path path) {
+        return List.of(path.toUri().getPath().split("[/{},]"));
+    }
+
+    private static boolean isHidden(String name) {
         return name.startsWith("_") || name.startsWith(".");
     }
 }

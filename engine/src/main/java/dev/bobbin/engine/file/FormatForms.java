@@ -128,7 +128,13 @@ public final class FormatForms {
         var known = Stream.of(requireNonNullElse(hosts, new String[0]))
                 .filter(Objects::nonNull)
                 .toList();
-        return new Piece(buffer.toByteArray(), bytes, fileOf(split).isPresent() ? BLOCK_BYTES : 0, known, List.of());
+        return new Piece(
+                buffer.toByteArray(),
+                fileOf(split).map(Path::toString).orElse(""),
+                bytes,
+                fileOf(split).isPresent() ? BLOCK_BYTES : 0,
+                known,
+                List.of());
     }
 
     private static Object splitOf(byte[] description, JobConf configuration)

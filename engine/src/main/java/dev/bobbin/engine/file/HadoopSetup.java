@@ -84,14 +84,16 @@ public final class HadoopSetup {
     }
 
     /** What a program has set in its own configuration. That is all that must travel, as executors have the site's files. */
-    public static Map<String, String> overridesIn(Configuration given, Environment environment) {
-        var usual = with(Map.of(), environment);
+    public static Map<String, String> overridesIn(Configuration given, Configuration usual) {
         var overrides = new HashMap<String, String>();
         for (var entry : given) {
             var sources = given.getPropertySources(entry.getKey());
             boolean standard = sources != null
                     && STANDARD_FILES.matcher(sources[sources.length - 1]).matches();
-            if (!standard && !entry.getValue().equals(usual.getRaw(entry.getKey()))) {
+            // A former name always stands beside the present one, and would undo a later change to that.
+            if (!standard
+                    && !Configuration.isDeprecated(entry.getKey())
+                    && !entry.getValue().equals(usual.getRaw(entry.getKey()))) {
                 overrides.put(entry.getKey(), entry.getValue());
             }
         }

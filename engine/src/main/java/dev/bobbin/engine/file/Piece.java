@@ -7,9 +7,11 @@ import java.util.List;
  * Something that is read from start to end by one task: a slice of a file, or a Hadoop split.
  *
  * @param description what its {@link InputForm} needs to open it
+ * @param file the full name of its file, or empty
  * @param blockBytes the size of its file's blocks, or 0 if it is not part of a file, and so never shares a task
  */
-public record Piece(byte[] description, long bytes, long blockBytes, List<String> hosts, List<String> racks) {
+public record Piece(
+        byte[] description, String file, long bytes, long blockBytes, List<String> hosts, List<String> racks) {
     /** So few keep a partition each, which programs that skip a header in each partition rely on. */
     private static final int NEVER_PACKED = 256;
 

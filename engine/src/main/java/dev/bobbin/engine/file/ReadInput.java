@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,13 @@ public record ReadInput<T extends @Nullable Object>(InputForm<T> form, Map<Strin
         }
     }
 
-    public static byte[] splitOf(List<Piece> pieces) {
+    /** A piece that has been {@code replaced} since it was found fails the task that comes to read it. */
+    public static byte[] splitOf(List<Piece> pieces, Predicate<Piece> replaced) {
         var out = new ByteWriter(128);
-        pieces.forEach(piece -> out.writeBytes(piece.description()));
+        for (var piece : pieces) {
+            out.writeBytes(piece.description());
+            out.writeByte(replaced.test(piece) ? 1 : 0);
+        }
         return out.toByteArray();
     }
 
@@ -56,7 +61,10 @@ public record ReadInput<T extends @Nullable Object>(InputForm<T> form, Map<Strin
     private static final class Reading<T extends @Nullable Object> implements Flow<T>, Closeable {
         private final InputForm<T> form;
         private final ByteReader pieces;
-        private final JobConf configuration;
+
+        /** Null at the end, since a task keeps its readers, of which there may be thousands. */
+        private @Nullable JobConf configuration;
+
         private final TaskScope task;
         private InputForm.@Nullable Records<T> records;
         private String name = "";
@@ -84,6 +92,8 @@ public record ReadInput<T extends @Nullable Object>(InputForm<T> form, Map<Strin
                                         + "or set %s=true to replace such bytes.")
                                 .formatted(name, e.getMessage(), Keys.REPLACE_MALFORMED_TEXT.key()),
                         null);
+            } catch (TaskAbort e) {
+                throw new TaskAbort("Cannot read " + name + ": " + e.getMessage(), e.getCause());
             } catch (IOException | RuntimeException | ReflectiveOperationException e) {
                 throw new IOException("Cannot read " + name + ": " + e, e);
             }
@@ -102,11 +112,17 @@ public record ReadInput<T extends @Nullable Object>(InputForm<T> form, Map<Strin
 
         private boolean openNext() throws Exception {
             close();
-            if (!pieces.hasRemaining()) {
+            if (configuration == null || !pieces.hasRemaining()) {
+                configuration = null;
                 return false;
             }
             var piece = form.find(pieces.readBytes(), configuration, task);
             name = piece.name();
+            if (pieces.readByte() != 0) {
+                throw new TaskAbort(
+                        "the program has overwritten it since this dataset listed it. Read it anew, or cache the dataset before saving.",
+                        null);
+            }
             Compression.register(name, configuration);
             task.setInputFile(piece.isFile() ? name : null);
             records = piece.opener().call();

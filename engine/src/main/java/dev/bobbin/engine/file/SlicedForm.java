@@ -88,7 +88,13 @@ interface SlicedForm<T extends @Nullable Object> extends InputForm<T> {
                     .toList();
             var out = new ByteWriter(128);
             Slice.CODEC.write(out, new Slice(file.getPath().toUri().toString(), start, length));
-            pieces.add(new Piece(out.toByteArray(), length, file.getBlockSize(), List.of(location.getHosts()), racks));
+            pieces.add(new Piece(
+                    out.toByteArray(),
+                    file.getPath().toString(),
+                    length,
+                    file.getBlockSize(),
+                    List.of(location.getHosts()),
+                    racks));
             start += length;
             if (size == WHOLE) {
                 return;

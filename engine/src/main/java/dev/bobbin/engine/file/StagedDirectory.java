@@ -2,10 +2,15 @@ package dev.bobbin.engine.file;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
+import dev.bobbin.common.Threads;
 import dev.bobbin.engine.codec.Contents;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -16,6 +21,8 @@ import org.apache.hadoop.fs.Path;
  */
 final class StagedDirectory {
     private static final String INFIX = ".bobbin-";
+    private static final String REPLACED = "replaced";
+    private static final String OVERTAKEN = "another job has saved there meanwhile";
 
     private final FileSystem system;
     private final Path target;
@@ -31,12 +38,14 @@ final class StagedDirectory {
             throw new IOException("it is the root of its file system");
         }
         this.staging = sibling(UUID.randomUUID().toString());
-        requireRoom();
+        if (!requireRoom() && overwrite) {
+            restoreWhatAKilledRunMoved();
+        }
         system.create(claim()).close();
     }
 
     Path output() {
-        return new Path(staging, "output");
+        return new Path(staging, "output" + staging.getName());
     }
 
     /** A file that shows that the staging directory is the one which the driver made, and still whole. */
@@ -44,12 +53,19 @@ final class StagedDirectory {
         return new Path(staging, "claim");
     }
 
-    void publish() throws IOException {
-        if (!system.exists(claim())) {
-            throw new IOException("another job has saved there meanwhile");
-        }
+    /** Returns the target's name if something there was replaced. An interrupt does not stop it halfway. */
+    Optional<String> publish() throws IOException {
+        var swap = new FutureTask<>(this::swap);
+        CompletableFuture.runAsync(swap, work -> Threads.start("publish", work)).join();
+        return Threads.resultOf(swap) ? Optional.of(target.toString()) : Optional.empty();
+    }
+
+    private boolean swap() throws IOException {
         system.mkdirs(output());
-        var replaced = new Path(staging, "replaced");
+        if (!system.exists(claim())) {
+            throw new IOException(OVERTAKEN);
+        }
+        var replaced = new Path(staging, REPLACED);
         boolean replacing = requireRoom();
         if (replacing) {
             rename(target, replaced);
@@ -57,25 +73,45 @@ final class StagedDirectory {
         try {
             rename(output(), target);
         } catch (IOException e) {
-            if (replacing) {
-                rename(replaced, target);
+            if (replacing && !system.rename(replaced, target)) {
+                throw new IOException(e.getMessage() + ". What was there is now in " + replaced, e);
             }
             throw e;
         }
+        // A rename to a directory that has just appeared moves into it.
+        if (system.delete(new Path(target, output().getName()), true)) {
+            throw new IOException(OVERTAKEN);
+        }
         sweep();
+        return replacing;
+    }
+
+    private void restoreWhatAKilledRunMoved() throws IOException {
+        for (var other : system.exists(target.getParent()) ? stagingDirectories() : new FileStatus[0]) {
+            var replaced = new Path(other.getPath(), REPLACED);
+            if (system.exists(replaced)
+                    && !system.exists(target)
+                    && system.exists(
+                            new Path(other.getPath(), "output" + other.getPath().getName()))) {
+                rename(replaced, target);
+            }
+        }
+    }
+
+    private FileStatus[] stagingDirectories() throws IOException {
+        var prefix = sibling("").getName();
+        return system.listStatus(target.getParent(), path -> path.getName().startsWith(prefix));
     }
 
     /** What was to be replaced is never deleted here. */
     void discard() throws IOException {
-        system.delete(system.exists(new Path(staging, "replaced")) ? output() : staging, true);
+        system.delete(system.exists(new Path(staging, REPLACED)) ? output() : staging, true);
     }
 
     /** Deletes this staging directory, and those of earlier runs that were killed. */
     private void sweep() {
         try {
-            var prefix = sibling("").getName();
-            for (var other :
-                    system.listStatus(target.getParent(), path -> path.getName().startsWith(prefix))) {
+            for (var other : stagingDirectories()) {
                 // Taken away in one step, so that a job which is still running cannot publish a part of it.
                 if (!other.getPath().getName().equals(staging.getName())) {
                     system.rename(

@@ -14,6 +14,7 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -43,8 +44,8 @@ public record WriteOutput<T extends @Nullable Object>(
         void run() throws IOException;
     }
 
-    /** Prepares the output, has {@code runJob} run the tasks, and commits. If anything fails, nothing is left. */
-    public static <T extends @Nullable Object> void save(
+    /** Prepares the output, has {@code runJob} run the tasks, and commits. If anything fails, nothing is left. Returns the full name of the directory that was replaced, if one was. */
+    public static <T extends @Nullable Object> Optional<String> save(
             OutputForm<T> form, Destination destination, Environment environment, Consumer<Terminal<T>> runJob) {
         var directory = destination.directory() != null
                 ? destination.directory()
@@ -54,7 +55,7 @@ public record WriteOutput<T extends @Nullable Object>(
             settings.putAll(Compression.settingsFor(destination.options()));
             if (directory == null) {
                 new WriteOutput<T>(form, Map.copyOf(settings), newJobName(), null).run(environment, runJob);
-                return;
+                return Optional.empty();
             }
             var staged = new StagedDirectory(
                     directory,
@@ -68,7 +69,7 @@ public record WriteOutput<T extends @Nullable Object>(
                                 newJobName(),
                                 staged.claim().toUri().toString())
                         .run(environment, runJob);
-                staged.publish();
+                return staged.publish();
             } catch (Exception | Error failure) {
                 undo(staged::discard, failure);
                 throw failure;

@@ -1,8 +1,8 @@
 package dev.bobbin.engine.operator;
 
+import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.protocol.Whereabouts;
 import dev.bobbin.engine.block.BlockWriter;
-import dev.bobbin.engine.block.Blocks;
 import dev.bobbin.engine.block.Fetch;
 import dev.bobbin.engine.block.Locator;
 import dev.bobbin.engine.codec.Chunks;
@@ -11,6 +11,7 @@ import dev.bobbin.engine.plan.Operator;
 import dev.bobbin.engine.plan.PackedFlow;
 import dev.bobbin.engine.plan.Part;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a partition from the executor that has it. If none has, it computes it and keeps it here. */
@@ -21,16 +22,19 @@ public record Cached<T extends @Nullable Object>(int cache, boolean inMemory) im
         while (true) {
             try (var request = task.locator().request(cache, part.partition())) {
                 // A speculative copy must not wait for the slow task that it is there to overtake.
-                var whereabouts = request.ask(task.attempt() == 0);
+                boolean patient = task.attempt() == 0;
+                var whereabouts = request.ask(patient);
                 if (whereabouts instanceof Whereabouts.Gone) {
                     return part.<T>input(0);
                 }
                 var chunks = whereabouts instanceof Whereabouts.Held held
                         ? read(held, part, request)
                         : compute(part, request);
-                if (chunks != null) {
+                // Unless it has waited, another task may have stored its copy first, and that is the one to read.
+                if (chunks != null && (patient || whereabouts instanceof Whereabouts.Held)) {
                     return new PackedFlow<T>(task.own(chunks), task);
                 }
+                Optional.ofNullable(chunks).ifPresent(Connection::closeQuietly);
             }
         }
     }
@@ -69,8 +73,10 @@ public record Cached<T extends @Nullable Object>(int cache, boolean inMemory) im
     private static @Nullable Chunks read(Whereabouts.Held held, Part part, Locator.Request request) {
         var task = part.task();
         try {
-            var chunks = localCopy(held, part).read(0, part.codecs());
-            task.own(chunks);
+            var chunks = task.own(
+                    held.holder().executor() == task.blocks().executor()
+                            ? task.blocks().store().get(held.block()).read(0, part.codecs())
+                            : fetch(held, part));
             return kept -> {
                 try {
                     return chunks.next(kept);
@@ -88,15 +94,16 @@ public record Cached<T extends @Nullable Object>(int cache, boolean inMemory) im
     }
 
     /** Another executor's copy is fetched whole before a record is given, since it could be lost halfway. */
-    private static Blocks localCopy(Whereabouts.Held held, Part part) throws IOException {
+    private static Chunks fetch(Whereabouts.Held held, Part part) throws IOException {
         var task = part.task();
-        if (held.holder().executor() == task.blocks().executor()) {
-            return task.blocks().store().get(held.block());
-        }
         try (var fetch = task.own(Fetch.of(task.blocks(), held, part.codecs()));
-                var copy = new BlockWriter(1, part.codecs(), task.scratch(), part.budgetBytes(), (_, whole) -> whole)) {
+                var copy = part.newSpill(1, part.budgetBytes())) {
             copy.copyAll(fetch);
-            return part.finishSpill(copy);
+            var blocks = part.finishSpill(copy);
+            var chunks = blocks.read(0, part.codecs());
+            // It stays readable while it is open.
+            blocks.delete();
+            return chunks;
         }
     }
 }

@@ -1,14 +1,16 @@
 package dev.bobbin.engine.operator;
 
 import dev.bobbin.Pair;
+import dev.bobbin.engine.codec.Codecs;
 import dev.bobbin.engine.codec.Group;
+import dev.bobbin.engine.shared.Zero;
 import dev.bobbin.function.Mapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the two groups of a key into joined pairs. */
+/** Turns the two groups of a key into joined pairs. No two share a changeable object, which a later function may change. */
 public final class Joins {
     private Joins() {}
 
@@ -20,7 +22,7 @@ public final class Joins {
         @Override
         public Iterable<Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>>> apply(
                 Pair<@Nullable Object, Group<?>[]> groups) {
-            var key = groups.key();
+
             Group<?> left = groups.value()[0];
             Group<?> right = groups.value()[1];
             if ((left.count() == 0 && !leftOptional) || (right.count() == 0 && !rightOptional)) {
@@ -28,18 +30,23 @@ public final class Joins {
             }
             var lefts = side(left, left, leftOptional);
             var rights = side(right, left.count() > 1 ? quickToRepeat(right) : right, rightOptional);
+            if (left.count() <= 1 && right.count() <= 1) {
+                return List.of(joined(
+                        groups.key(), lefts.iterator().next(), rights.iterator().next()));
+            }
+            var key = Zero.<@Nullable Object>of(groups.key());
             if (right.count() <= 1) {
-                var only = rights.iterator().next();
                 return Lazily.<@Nullable Object, Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>>>map(
-                        lefts, first -> joined(key, first, only));
+                        lefts,
+                        first -> joined(key.fresh(), first, rights.iterator().next()));
             }
             return Lazily.<@Nullable Object, Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>>>flatMap(
-                    lefts,
-                    first ->
-                            Lazily
-                                    .<@Nullable Object,
-                                            Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>>>
-                                            map(rights, second -> joined(key, first, second)));
+                    lefts, value -> {
+                        var first = Zero.<@Nullable Object>of(value);
+                        return Lazily
+                                .<@Nullable Object, Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>>>
+                                        map(rights, second -> joined(key.fresh(), first.fresh(), second));
+                    });
         }
 
         private static Pair<@Nullable Object, Pair<@Nullable Object, @Nullable Object>> joined(
@@ -60,6 +67,16 @@ public final class Joins {
     }
 
     static <T extends @Nullable Object> Iterable<T> quickToRepeat(Group<T> group) {
-        return group.isSmall() ? new ArrayList<T>(group) : group;
+        if (!group.isSmall()) {
+            return group;
+        }
+        var values = new ArrayList<T>();
+        for (T value : group) {
+            if (!Codecs.isConstant(value)) {
+                return group;
+            }
+            values.add(value);
+        }
+        return values;
     }
 }

@@ -6,6 +6,7 @@ import dev.bobbin.engine.flow.FlowIterator;
 import dev.bobbin.engine.flow.Sink;
 import dev.bobbin.engine.plan.Operator;
 import dev.bobbin.engine.plan.Part;
+import dev.bobbin.engine.shared.Zero;
 import dev.bobbin.engine.sort.GroupBuilder;
 import dev.bobbin.function.BiMapper;
 import java.util.Iterator;
@@ -75,8 +76,10 @@ public final class Mixers {
             var builder = new GroupBuilder(part, part.budgetBytes() / 8);
             links.getLast().<U>open().drain(builder::add);
             Iterable<U> seconds = Joins.<U>quickToRepeat(builder.<U>finish());
-            return new Steps.Expand<T, Pair<T, U>>(
-                            first -> Lazily.<U, Pair<T, U>>map(seconds, second -> new Pair<T, U>(first, second)))
+            return new Steps.Expand<T, Pair<T, U>>(record -> {
+                        var first = Zero.<T>of(record);
+                        return Lazily.<U, Pair<T, U>>map(seconds, second -> new Pair<T, U>(first.fresh(), second));
+                    })
                     .apply(links.getFirst().<T>open(), part);
         }
     }

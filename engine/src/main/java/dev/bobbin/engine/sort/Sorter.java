@@ -23,6 +23,7 @@ final class Sorter {
     private final long budgetBytes;
     private final List<Blocks> runs = new ArrayList<>();
     private SortBuffer buffer;
+    private int largestChunk = BlockWriter.CHUNK_BYTES;
 
     private Sorter(SortOrder order, Part part, long budgetBytes) {
         this.order = order;
@@ -58,6 +59,7 @@ final class Sorter {
 
     private void add(Chunk chunk) throws IOException {
         part.task().checkAlive();
+        largestChunk = Math.max(largestChunk, chunk.size());
         for (var pairs = chunk.reader(); buffer.addUntilFull(chunk, pairs, budgetBytes - budgetBytes / 8); ) {
             spillBuffer();
         }
@@ -81,7 +83,7 @@ final class Sorter {
 
     private Cursor finish() throws IOException {
         // Each open run has a buffer for its chunks.
-        int atOnce = Math.clamp(budgetBytes / (8L * BlockWriter.CHUNK_BYTES), 8, MOST_RUNS_AT_ONCE);
+        int atOnce = Math.clamp(budgetBytes / (4L * largestChunk), 2, MOST_RUNS_AT_ONCE);
         if (runs.size() > atOnce / 2) {
             spillBuffer();
         }

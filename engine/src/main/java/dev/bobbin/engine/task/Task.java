@@ -3,7 +3,6 @@ package dev.bobbin.engine.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.common.Scratch;
-import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.InputUnreadable;
@@ -285,7 +284,7 @@ final class Task implements TaskScope {
     }
 
     private Threw describe(Throwable thrown) {
-        var summary = thrown instanceof TaskAbort ? String.valueOf(thrown.getMessage()) : thrown.toString();
+        var summary = thrown instanceof TaskAbort ? String.valueOf(thrown.getMessage()) : Closures.describe(thrown);
         if (summary.length() > LONGEST_SUMMARY) {
             summary = summary.substring(0, LONGEST_SUMMARY) + "...";
         }
@@ -306,12 +305,16 @@ final class Task implements TaskScope {
         while (!usersResources.isEmpty()) {
             try {
                 closeUsersResources();
-            } catch (Exception _) {
+            } catch (Throwable _) {
                 // The task has already failed, for a better reason.
             }
         }
         while (!owned.isEmpty()) {
-            Connection.closeQuietly(owned.removeLast());
+            try {
+                owned.removeLast().close();
+            } catch (Throwable _) {
+                // A format's reader may throw anything, and nothing more is read from it.
+            }
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.bobbin.common.protocol.ToExecutor.AddFile;
 import dev.bobbin.common.protocol.ToExecutor.BlockAnswer;
 import dev.bobbin.common.protocol.ToExecutor.CommitAnswer;
 import dev.bobbin.common.protocol.ToExecutor.DefineStage;
+import dev.bobbin.common.protocol.ToExecutor.DoubtBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropStage;
 import dev.bobbin.common.protocol.ToExecutor.KillTask;
@@ -70,6 +71,7 @@ public final class TaskRunner implements AutoCloseable {
                 Optional.ofNullable(running.get(task)).ifPresent(asker -> asker.answerCommit(granted));
             case DropStage(int stage) -> stages.remove(stage);
             case DropBlocks(int owner) -> workshop.drop(owner);
+            case DoubtBlocks(int owner) -> workshop.locator().forget(owner);
             case BlockAnswer(long request, Whereabouts whereabouts) ->
                 workshop.locator().answered(request, whereabouts);
             case AddFile file -> workshop.files().announce(file);
