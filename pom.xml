@@ -26,6 +26,7 @@
     <module>yarn-client</module>
     <module>cli</module>
     <module>minicluster</module>
+    <module>packages</module>
     <module>examples</module>
     <module>columnar-test</module>
     <module>distribution</module>
@@ -54,6 +55,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>

@@ -36,7 +36,19 @@
       <version>${archunit.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Built first, and copied into lib/minicluster. It is on no class path of a run. -->
+    <!-- These two are built first, and copied into folders of lib. They are on no class path of a run. -->
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-packages</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-minicluster</artifactId>
@@ -136,6 +148,31 @@
           </exclusions>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <!-- Old on purpose: a test submits a program that is built on them. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/old-libraries</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>11.0.2</version></artifactItem>
+                    <artifactItem><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><version>2.5.0</version></artifactItem>
+                    <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>2.6.7</version></artifactItem>
+                    <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>2.6.7</version></artifactItem>
+                    <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>2.6.7</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

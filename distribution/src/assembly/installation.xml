@@ -29,6 +29,15 @@
       <outputDirectory>lib/minicluster</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>../packages/target/lib</directory>
+      <outputDirectory>lib/packages</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/dist/spark-bin</directory>
+      <outputDirectory>spark-bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>../examples/src/main/java/dev/bobbin/examples</directory>
       <outputDirectory>examples</outputDirectory>
     </fileSet>

@@ -18,6 +18,7 @@ public record Installation(Path home) {
     // Set by the launch scripts. A class from a start-up cache cannot tell where its jar is now.
     private static final String HOME_PROPERTY = "bobbin.home";
     private static final String CACHE_PROPERTY = "bobbin.cache";
+    private static final String KERBEROS_PROPERTY = "java.security.krb5.conf";
 
     /** Finds the installation that started this JVM, if one did. */
     public static Optional<Installation> find() {
@@ -40,6 +41,15 @@ public record Installation(Path home) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Whether {@code bin/launch} started this JVM, whose working directory is then its own. */
+    public static boolean isInContainer() {
+        return containerLogs().isPresent();
+    }
+
+    public static Optional<Path> containerLogs() {
+        return Optional.ofNullable(System.getProperty("bobbin.logs")).map(Path::of);
     }
 
     public Path lib() {
@@ -108,6 +118,8 @@ public record Installation(Path home) {
                 command.add("-XX:AOTCache=" + cache.in(directory));
             }
         });
+        Optional.ofNullable(System.getProperty(KERBEROS_PROPERTY))
+                .ifPresent(file -> command.add("-D" + KERBEROS_PROPERTY + "=" + file));
         command.addAll(options);
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         return command;

@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
 /** Bobbin's threads are daemons, so that they never keep a program alive. */
 public final class Threads {
@@ -22,8 +23,8 @@ public final class Threads {
     }
 
     /** Starts slow work beside the caller's own. {@link #resultOf} collects it. */
-    public static <T> Future<T> fork(String role, Callable<T> work) {
-        var task = new FutureTask<>(work);
+    public static <T extends @Nullable Object> Future<T> fork(String role, Callable<T> work) {
+        var task = new FutureTask<T>(work);
         start(role, task);
         return task;
     }

@@ -25,12 +25,14 @@ class ArchitectureTest {
         "api, ''",
         "scheduler, ''",
         "minicluster, ''",
+        "packages, ''",
         "common, api",
         "engine, api common",
         "driver, api common engine scheduler",
         "executor, api common engine",
         "yarn.master, api common engine executor",
-        "yarn.client, api common engine executor yarn.master"
+        "yarn.client, api common engine executor yarn.master",
+        "yarn.inspect, api common engine executor yarn.master yarn.client"
     })
     void importsRunOneWay(String module, String allowed) {
         var permitted = Stream.concat(Stream.of(module), Stream.of(allowed.split(" ", -1)))
@@ -42,9 +44,10 @@ class ArchitectureTest {
                 .resideInAnyPackage(packagesOf(module).toArray(String[]::new))
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        Stream.concat(permitted, Stream.of("java..", "javax..", "org..", "io.airlift..", ""))
-                                .toArray(String[]::new))
+                .resideInAnyPackage(Stream.concat(
+                                permitted,
+                                Stream.of("java..", "javax..", "org..", "io.airlift..", "eu.maveniverse..", ""))
+                        .toArray(String[]::new))
                 .check(BOBBIN);
     }
 
@@ -110,7 +113,12 @@ class ArchitectureTest {
 
     private static Stream<String> packagesOf(String module) {
         return module.equals("api")
-                ? Stream.of("dev.bobbin", "dev.bobbin.function", "dev.bobbin.spi", "dev.bobbin.hadoop")
+                ? Stream.of(
+                        "dev.bobbin",
+                        "dev.bobbin.function",
+                        "dev.bobbin.spi",
+                        "dev.bobbin.launcher",
+                        "dev.bobbin.hadoop")
                 : Stream.of("dev.bobbin." + module + "..");
     }
 }

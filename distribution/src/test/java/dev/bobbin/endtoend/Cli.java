@@ -38,6 +38,13 @@ final class Cli {
             assertThat(exitCode).as("exit code, with stderr:%n%s", stderr).isZero();
             return this;
         }
+
+        /** It failed with one message of Bobbin's, before anything ran. */
+        void refused(String... reasons) {
+            assertThat(stderr).startsWith("bobbin: ").contains(reasons).doesNotContain("\tat ", "Submitted");
+            assertThat(exitCode).isOne();
+            assertThat(stdout).isEmpty();
+        }
     }
 
     /** A command under way. */
@@ -48,10 +55,19 @@ final class Cli {
                     .untilAsserted(() -> assertThat(stream).content(UTF_8).contains(text));
         }
 
+        void signal(String name) throws IOException {
+            assertThat(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue())
+                    .isZero();
+        }
+
         Result result() {
             try {
                 if (!process.waitFor(PATIENCE)) {
-                    process.destroyForcibly();
+                    process.destroy();
                     throw new AssertionError("It did not end. Its stderr:\n" + Files.readString(stderr));
                 }
                 // The JVM announces the option that gives it the test's temporary directory.
@@ -84,6 +100,17 @@ final class Cli {
             "JDK_JAVA_OPTIONS",
             "-Djava.io.tmpdir=" + TEMPORARY));
 
+    private String script = "bin/bobbin";
+
+    Cli as(String otherScript) {
+        script = otherScript;
+        return this;
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
     Cli with(String variable, String value) {
         environment.put(variable, value);
         return this;
@@ -92,8 +119,9 @@ final class Cli {
     /** Each word may be text, a path, or a list of those. */
     Run start(Object... words) {
         try {
-            var command =
-                    new ArrayList<>(List.of(INSTALLATION.resolve("bin/bobbin").toString()));
+            // A build that runs in the background ignores SIGINT, and its children would too.
+            var command = new ArrayList<>(List.of(
+                    "env", "--default-signal", INSTALLATION.resolve(script).toString()));
             for (var word : words) {
                 (word instanceof List<?> list ? list : List.of(word)).forEach(part -> command.add(part.toString()));
             }
@@ -101,7 +129,9 @@ final class Cli {
             var stderr = Files.createTempFile(WORK, "stderr", "");
             var builder =
                     new ProcessBuilder(command).redirectOutput(stdout.toFile()).redirectError(stderr.toFile());
-            builder.environment().keySet().removeAll(List.of("HADOOP_CONF_DIR", "YARN_CONF_DIR"));
+            builder.environment()
+                    .keySet()
+                    .removeIf(name -> name.matches("(HADOOP|YARN|SPARK|PYSPARK|BOBBIN|KRB5).*|MASTER|DEPLOY_MODE"));
             builder.environment().putAll(environment);
             return new Run(builder.start(), stdout, stderr);
         } catch (IOException e) {

@@ -107,20 +107,26 @@ final class SharedCluster implements BeforeAllCallback, AfterEachCallback {
                         directory(),
                         "-Dyarn.nodemanager.admin-env=JAVA_HOME=/nowhere,LANG=C,LC_ALL=C",
                         "-Ddfs.blocksize=" + BLOCK_BYTES,
+                        "-Dyarn.cluster.max-application-priority=10",
                         "-Dyarn.scheduler.capacity.root.queues=default,reports",
                         "-Dyarn.scheduler.capacity.root.default.capacity=90",
                         "-Dyarn.scheduler.capacity.root.reports.capacity=10",
                         "-Dyarn.scheduler.capacity.root.reports.user-limit-factor=10")
                 .succeeded();
+        yarn = connect(directory());
+        hdfs = FileSystem.get(yarn.getConfig());
+    }
+
+    static YarnClient connect(Path cluster) throws IOException {
         var configuration = new YarnConfiguration();
         for (var file : List.of("core-site.xml", "yarn-site.xml")) {
             configuration.addResource(
-                    directory().resolve("conf").resolve(file).toUri().toURL());
+                    cluster.resolve("conf").resolve(file).toUri().toURL());
         }
-        hdfs = FileSystem.get(configuration);
-        yarn = YarnClient.createYarnClient();
-        yarn.init(configuration);
-        yarn.start();
+        var client = YarnClient.createYarnClient();
+        client.init(configuration);
+        client.start();
+        return client;
     }
 
     @Override

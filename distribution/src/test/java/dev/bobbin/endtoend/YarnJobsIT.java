@@ -192,7 +192,8 @@ class YarnJobsIT {
                 .succeeded();
 
         assertThat(result.stdout()).isEqualTo("exact\n");
-        assertThat(result.stderr()).containsPattern("Lost executor \\d on localhost: it exited with status 9");
+        assertThat(result.stderr())
+                .containsPattern("Lost executor \\d on localhost, which was running .*: it exited with status 9");
     }
 
     @Test
@@ -224,7 +225,7 @@ class YarnJobsIT {
         assertThat(List.of(tooLarge.exitCode(), noQueue.exitCode())).containsOnly(1);
         assertThat(tooLarge.stderr())
                 .contains("needs 22528 MiB (20480 heap + 2048 overhead)", "Lower --executor-memory");
-        assertThat(noQueue.stderr()).contains("YARN refused the application", "unknown queue: absent");
+        assertThat(noQueue.stderr()).contains("The queue absent does not exist", "root.default, root.reports");
     }
 
     @Test
@@ -233,12 +234,11 @@ class YarnJobsIT {
                 .run(
                         SharedCluster.Mode.UNMANAGED.submit(),
                         "--conf",
-                        "spark.executor.extraJavaOptions=-XX:+NoSuchOption",
+                        "spark.executor.extraJavaOptions=-javaagent:absent.jar",
                         Cli.PROGRAMS,
                         1);
 
         assertThat(result.exitCode()).isEqualTo(1);
-        assertThat(result.stderr())
-                .contains("executors in a row failed to start", "Unrecognized VM option 'NoSuchOption'");
+        assertThat(result.stderr()).contains("executors in a row failed to start", "absent.jar");
     }
 }

@@ -13,10 +13,11 @@ import dev.bobbin.PairRdd;
 import dev.bobbin.Rdd;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.Logging;
+import dev.bobbin.common.Scratch;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
-import dev.bobbin.common.settings.Settings;
 import dev.bobbin.driver.dataset.Context;
 import dev.bobbin.driver.dataset.Datasets;
 import dev.bobbin.driver.hadoop.HadoopDatasets;
@@ -36,7 +37,6 @@ import dev.bobbin.engine.shared.Tally;
 import dev.bobbin.function.Reducer;
 import dev.bobbin.scheduler.Policy;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,7 +65,7 @@ final class Driver implements Bobbin {
     private final Sharing sharing;
     private volatile @Nullable HadoopDatasets hadoop;
 
-    Driver(Environment environment, Policy policy, EventLoop loop, List<Path> jars) {
+    Driver(Environment environment, Policy policy, EventLoop loop, List<Item> items, Scratch scratch) {
         this.environment = environment;
         this.policy = policy;
         this.loop = loop;
@@ -74,7 +74,7 @@ final class Driver implements Bobbin {
         jobs = new JobRunner(environment, loop, planner, properties, checkpoints, reclaimer);
         datasets = new Datasets(new Context(
                 this, environment, planner, jobs, checkpoints, this::hadoopOverrides, new CopyOnWriteArrayList<>()));
-        sharing = new Sharing(environment, loop, reclaimer, jars);
+        sharing = new Sharing(environment, loop, reclaimer, items, scratch);
     }
 
     @Override
@@ -234,12 +234,12 @@ final class Driver implements Bobbin {
 
     @Override
     public void setLocalProperty(String key, @Nullable String value) {
-        properties.set(Settings.canonical(key), value);
+        properties.set(JobProperties.canonical(key), value);
     }
 
     @Override
     public Optional<String> getLocalProperty(String key) {
-        return properties.get(Settings.canonical(key));
+        return properties.get(JobProperties.canonical(key));
     }
 
     @Override

@@ -8,21 +8,27 @@ import dev.bobbin.DoubleRdd;
 import dev.bobbin.Pair;
 import dev.bobbin.PairRdd;
 import dev.bobbin.Rdd;
+import dev.bobbin.common.Refusal;
+import dev.bobbin.common.Scratch;
 import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
+import dev.bobbin.common.settings.Protections;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.driver.backend.CoarseGrainedBackend;
 import dev.bobbin.driver.backend.LocalBackend;
 import dev.bobbin.driver.dataset.Datasets;
 import dev.bobbin.driver.loop.EventLoop;
+import dev.bobbin.driver.shipping.Gatherer;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.codec.Contents;
+import dev.bobbin.engine.file.Installer;
 import dev.bobbin.engine.shared.ShippedFiles;
 import dev.bobbin.spi.DriverProvider;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -63,25 +69,43 @@ public final class Drivers implements DriverProvider {
 
     /** Starts a driver whose executors, unless it is local, come from the chosen manager. */
     public static Bobbin start(Map<String, String> given, Function<Master, ClusterManager> managers) {
+        var scratch = Scratch.inTemporaryDirectory();
+        try {
+            return start(Settings.of(given), managers, scratch);
+        } catch (BobbinException e) {
+            scratch.close();
+            throw new Refusal(e);
+        }
+    }
+
+    private static Bobbin start(Settings given, Function<Master, ClusterManager> managers, Scratch scratch) {
         var submission = Submission.current();
         var settings =
-                submission.map(Submission::settings).orElse(Settings.NONE).with(given);
+                submission.map(Submission::settings).orElse(Settings.NONE).with(given.asMap());
+        Protections.require(settings);
+        var master = Master.of(settings);
         var loader = submission
                 .map(Submission::loader)
                 .orElseGet(() -> new UserClassLoader(
                         List.of(),
                         requireNonNullElse(
                                 Thread.currentThread().getContextClassLoader(), Drivers.class.getClassLoader())));
-        var jars = submission
-                .map(submitted -> submitted.program().jarPaths())
-                .orElseGet(() -> settings.get(Keys.JARS).stream().map(Path::of).toList());
-        var master = Master.of(settings);
-        var environment = new Environment(withWhatTheUrlSays(settings, master), loader);
+
+        // What the program's own settings list comes on top of what it was submitted with.
+        var submitted = submission.map(current -> current.program().items()).orElse(List.of());
+        var items = new Gatherer(settings, scratch, Gatherer.Reach.EVERYTHING)
+                .gatherAll(submitted, given, master instanceof Master.Yarn);
+        var added = Installer.install(items.subList(submitted.size(), items.size()), scratch, false);
+        added.classPath().forEach(loader::add);
+        var files = new HashMap<>(added.files());
+        submission.map(Submission::files).ifPresent(files::putAll);
+
+        var environment = new Environment(withWhatTheUrlSays(settings, master), loader, files);
         var policy = Policies.of(environment, master);
         var backend = master instanceof Master.Local
                 ? new LocalBackend(environment)
-                : new CoarseGrainedBackend(environment.settings(), managers.apply(master), jars);
-        return new Driver(environment, policy, EventLoop.start(policy, backend, environment), jars);
+                : new CoarseGrainedBackend(environment.settings(), managers.apply(master), items);
+        return new Driver(environment, policy, EventLoop.start(policy, backend, environment), items, scratch);
     }
 
     private static ClusterManager managerFor(Master master) {

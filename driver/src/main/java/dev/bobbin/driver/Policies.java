@@ -30,6 +30,10 @@ final class Policies {
                                             ? "raise --executor-cores"
                                             : "give the master URL more cores"));
         }
+        if (settings.get(Keys.EXECUTORS) == 0 && !settings.get(Keys.DYNAMIC)) {
+            throw new BobbinException("No executors are asked for, so no job could run. Raise --num-executors, or set "
+                    + Keys.DYNAMIC.key() + ".");
+        }
         if (settings.isGiven(Keys.POOL_FILE) && !settings.get(Keys.FAIR)) {
             Console.say("The pool file has no effect unless " + Keys.FAIR.key() + " is FAIR.");
         }

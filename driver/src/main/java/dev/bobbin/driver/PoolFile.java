@@ -55,7 +55,7 @@ final class PoolFile {
 
     private static InputStream open(String location, Environment environment) throws IOException {
         return location.matches("\\w+:/.*")
-                ? new ByteArrayInputStream(HadoopSetup.readAll(location, Map.of(), environment))
+                ? new ByteArrayInputStream(HadoopSetup.readAll(location, environment))
                 : Files.newInputStream(Path.of(location));
     }
 

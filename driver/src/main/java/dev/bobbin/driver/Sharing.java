@@ -1,17 +1,19 @@
 package dev.bobbin.driver;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.Broadcast;
 import dev.bobbin.Rdd;
 import dev.bobbin.common.Scratch;
-import dev.bobbin.common.program.LocalFiles;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.protocol.ToExecutor.AddFile;
+import dev.bobbin.common.settings.Keys;
 import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.plan.Reclaimer;
+import dev.bobbin.driver.shipping.Gatherer;
 import dev.bobbin.engine.Environment;
-import dev.bobbin.engine.file.HadoopSetup;
 import dev.bobbin.engine.shared.BroadcastHandle;
 import dev.bobbin.engine.shared.ShippedFiles;
 import java.io.IOException;
@@ -35,16 +37,20 @@ final class Sharing implements AutoCloseable {
     private final Environment environment;
     private final EventLoop loop;
     private final Reclaimer reclaimer;
-    private final Scratch scratch = Scratch.inTemporaryDirectory();
+    private final Scratch scratch;
     private final ShippedFiles files;
     private final List<String> jars;
 
-    Sharing(Environment environment, EventLoop loop, Reclaimer reclaimer, List<Path> programJars) {
+    Sharing(Environment environment, EventLoop loop, Reclaimer reclaimer, List<Item> items, Scratch scratch) {
+        this.scratch = scratch;
         this.environment = environment;
         this.loop = loop;
         this.reclaimer = reclaimer;
-        this.files = new ShippedFiles(scratch, environment.loader());
-        this.jars = programJars.stream().map(Path::toString).collect(toCollection(CopyOnWriteArrayList::new));
+        this.files = new ShippedFiles(scratch, environment);
+        this.jars = items.stream()
+                .filter(item -> item.kind() == Item.Kind.JAR)
+                .map(Item::path)
+                .collect(toCollection(CopyOnWriteArrayList::new));
     }
 
     <T extends @Nullable Object> Broadcast<T> broadcast(T value, String site) {
@@ -55,11 +61,19 @@ final class Sharing implements AutoCloseable {
     }
 
     synchronized void add(String location, boolean isJar, Map<String, String> hadoopOverrides) {
-        var name = location.substring(location.lastIndexOf('/') + 1);
+        var settings = environment
+                .settings()
+                .with(hadoopOverrides.entrySet().stream()
+                        .collect(toMap(entry -> Keys.HADOOP + entry.getKey(), Map.Entry::getValue)));
+        var wish = new Gatherer.Wish(Item.Kind.FILE, location, isJar ? "addJar" : "addFile");
+        new Gatherer(settings, scratch, Gatherer.Reach.EVERYTHING)
+                .gather(List.of(wish))
+                .forEach(item -> add(item.name(), item.path(), isJar));
+    }
+
+    private void add(String name, String location, boolean isJar) {
         try {
-            byte[] content = location.matches("(?!file:)[a-z][a-z0-9]+:/.*")
-                    ? HadoopSetup.readAll(location, hadoopOverrides, environment)
-                    : Files.readAllBytes(LocalFiles.require(location, isJar ? "addJar" : "addFile"));
+            byte[] content = Files.readAllBytes(Path.of(location));
             var known = files.find(name);
             if (known.isEmpty()) {
                 files.put(name, content, isJar);

@@ -53,7 +53,8 @@ class PoolFileTest {
     void theFileIsFoundInTheProgramsJarsIfNoneIsNamed() throws IOException {
         Files.writeString(directory.resolve("fairscheduler.xml"), POOLS);
         try (var loader = new UserClassLoader(List.of(directory))) {
-            assertThat(PoolFile.read(new Environment(Settings.NONE, loader))).containsKey("reports");
+            assertThat(PoolFile.read(new Environment(Settings.NONE, loader, Map.of())))
+                    .containsKey("reports");
         }
     }
 
@@ -71,7 +72,7 @@ class PoolFileTest {
 
     private Map<String, Policy.PoolRules> read(byte[] content) throws IOException {
         var file = Files.write(directory.resolve("pools.xml"), content);
-        return PoolFile.read(
-                new Environment(Settings.NONE.with(Keys.POOL_FILE, file.toString()), new UserClassLoader(List.of())));
+        return PoolFile.read(new Environment(
+                Settings.NONE.with(Keys.POOL_FILE, file.toString()), new UserClassLoader(List.of()), Map.of()));
     }
 }

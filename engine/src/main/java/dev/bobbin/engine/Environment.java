@@ -3,6 +3,7 @@ package dev.bobbin.engine;
 import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.codec.Codecs;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -14,7 +15,10 @@ public final class Environment {
     private final Codecs codecs;
     private final Map<Class<?>, Object> services = new ConcurrentHashMap<>();
 
-    public Environment(Settings settings, UserClassLoader loader) {
+    private final Map<String, Path> files;
+
+    public Environment(Settings settings, UserClassLoader loader, Map<String, Path> files) {
+        this.files = files;
         this.loader = loader;
         this.settings = settings;
         this.codecs = new Codecs(loader);
@@ -26,6 +30,11 @@ public final class Environment {
 
     public UserClassLoader loader() {
         return loader;
+    }
+
+    /** Those that the program started with. */
+    public Map<String, Path> files() {
+        return files;
     }
 
     public Codecs codecs() {

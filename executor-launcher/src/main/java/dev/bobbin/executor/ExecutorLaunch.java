@@ -31,8 +31,8 @@ public record ExecutorLaunch(
                 memory.heapMiB(),
                 memory.overheadMiB(),
                 settings.get(Keys.NETWORK_TIMEOUT).toMillis(),
-                memory.jvmOptions(settings, Keys.EXECUTOR_JAVA_OPTIONS),
-                settings.under(Keys.EXECUTOR_ENVIRONMENT));
+                JvmSetup.ofExecutor(settings).options(memory),
+                JvmSetup.ofExecutor(settings).environment(settings.under(Keys.EXECUTOR_ENVIRONMENT)));
     }
 
     /** Describes one executor, which will serve its shuffle output on the address that {@code host} names. */

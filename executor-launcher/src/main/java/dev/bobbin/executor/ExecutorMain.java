@@ -1,21 +1,26 @@
 package dev.bobbin.executor;
 
+import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
+import dev.bobbin.common.Installation;
 import dev.bobbin.common.Scratch;
 import dev.bobbin.common.Threads;
 import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Listener;
 import dev.bobbin.common.net.Role;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.Hello;
 import dev.bobbin.common.protocol.ToExecutor;
-import dev.bobbin.common.protocol.ToExecutor.ProgramJar;
+import dev.bobbin.common.protocol.ToExecutor.Parcel;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.block.BlockClient;
 import dev.bobbin.engine.block.BlockServer;
+import dev.bobbin.engine.file.Installer;
 import dev.bobbin.engine.task.TaskRunner;
 import dev.bobbin.engine.task.Workshop;
 import java.io.EOFException;
@@ -57,10 +62,12 @@ public final class ExecutorMain {
         try (var scratch = scratch();
                 var driver = new Connection<>(
                         launch.driver().dial(Role.EXECUTOR, timeout), ToExecutor.class, ToDriver.class, timeout);
-                var shuffles = Listener.open(order.host(), secret)) {
+                var shuffles = Listener.open(order.host(), 0, secret)) {
             var welcome = (Welcome) driver.receive();
-            var environment = new Environment(
-                    Settings.of(welcome.settings()), new UserClassLoader(store(welcome.jars(), scratch)));
+            var settings = Settings.of(welcome.settings());
+            var installed = Installer.install(store(welcome.items(), scratch), scratch, Installation.isInContainer())
+                    .behind(List.of(settings.get(Keys.EXECUTOR_CLASS_PATH)));
+            var environment = new Environment(settings, new UserClassLoader(installed.classPath()), installed.files());
             var identity = new Workshop.Identity(
                     Integer.toString(order.executor()), order.executor(), launch.cores(), launch.heapMiB() << 20);
             var workshop = Workshop.of(identity, environment, scratch, new BlockClient(secret, timeout), driver::send);
@@ -74,7 +81,12 @@ public final class ExecutorMain {
             obey(driver, workshop);
             return 0;
         } catch (IOException e) {
-            Console.say("This executor cannot work with its driver: " + e.getMessage());
+            Console.say(
+                    "This executor cannot work with its driver: %s. The nodes must be able to reach %s and %s; or use --deploy-mode cluster."
+                            .formatted(e.getMessage(), Keys.DRIVER_HOST.key(), Keys.DRIVER_PORT.key()));
+            return 1;
+        } catch (BobbinException e) {
+            Console.say(String.valueOf(e.getMessage()));
             return 1;
         }
     }
@@ -96,15 +108,23 @@ public final class ExecutorMain {
                 : new Scratch(Arrays.stream(disks.split(",")).map(Path::of).toList());
     }
 
-    private static List<Path> store(List<ProgramJar> jars, Scratch scratch) throws IOException {
-        var paths = new ArrayList<Path>();
-        for (var jar : jars) {
-            paths.add(
-                    jar.content().length == 0
-                            ? Path.of(jar.path())
-                            : Files.write(scratch.newFile("program.jar"), jar.content()));
+    private static List<Item> store(List<Parcel> parcels, Scratch scratch) throws IOException {
+        var items = new ArrayList<Item>();
+        for (var parcel : parcels) {
+            var item = parcel.item();
+            // The file keeps its name, whose ending says how to unpack it.
+            items.add(
+                    parcel.there()
+                            ? item
+                            : item.at(Files.write(
+                                            scratch.newDirectory("item")
+                                                    .resolve(Path.of(item.path())
+                                                            .getFileName()
+                                                            .toString()),
+                                            parcel.content())
+                                    .toString()));
         }
-        return paths;
+        return items;
     }
 
     /** Without one of Bobbin's threads the executor would hang, so it ends, and is replaced. */

@@ -4,62 +4,59 @@ import dev.bobbin.BobbinException;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Setting;
 import dev.bobbin.common.settings.Settings;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.bobbin.common.settings.YarnKeys;
 
 /** The memory of one JVM: its heap, and what its container has on top. */
 public record JvmMemory(long heapMiB, long overheadMiB) {
     private static final long LEAST_HEAP_MIB = 32;
-    private static final long LEAST_OVERHEAD_MIB = 384;
 
     public static JvmMemory ofExecutor(Settings settings) {
-        return of(settings, Keys.EXECUTOR_MEMORY, settings.find(Keys.EXECUTOR_OVERHEAD));
+        return of(
+                settings,
+                Keys.EXECUTOR_MEMORY,
+                Keys.EXECUTOR_OVERHEAD,
+                Keys.EXECUTOR_OVERHEAD_FACTOR,
+                Keys.EXECUTOR_LEAST_OVERHEAD);
     }
 
     public static JvmMemory ofDriver(Settings settings) {
-        return of(settings, Keys.DRIVER_MEMORY, settings.find(Keys.DRIVER_OVERHEAD));
+        return of(
+                settings,
+                Keys.DRIVER_MEMORY,
+                Keys.DRIVER_OVERHEAD,
+                Keys.DRIVER_OVERHEAD_FACTOR,
+                Keys.DRIVER_LEAST_OVERHEAD);
     }
 
     public static JvmMemory ofMaster(Settings settings) {
-        return of(settings, Keys.MASTER_MEMORY, Optional.empty());
+        return of(
+                settings,
+                YarnKeys.MASTER_MEMORY,
+                YarnKeys.MASTER_OVERHEAD,
+                Keys.DRIVER_OVERHEAD_FACTOR,
+                Keys.DRIVER_LEAST_OVERHEAD);
     }
 
     public long totalMiB() {
         return heapMiB + overheadMiB;
     }
 
-    /** The heap's size, followed by {@link #withCollector} of the user's options. */
-    public List<String> jvmOptions(Settings settings, Setting<List<String>> extra) {
-        return Stream.concat(Stream.of("-Xmx" + heapMiB + "m"), withCollector(settings, extra).stream())
-                .toList();
-    }
-
-    /** The user's options, with the collector that is best for throughput unless they choose one. */
-    public static List<String> withCollector(Settings settings, Setting<List<String>> extra) {
-        var options = new ArrayList<>(settings.get(extra));
-        for (var option : options) {
-            if (option.startsWith("-Xmx")) {
-                throw new BobbinException(
-                        "%s has %s, but containers are sized by --executor-memory and --driver-memory. Use those."
-                                .formatted(extra.key(), option));
-            }
-        }
-        if (options.stream()
-                .noneMatch(option -> option.matches("-XX:\\+Use(G1|Z|Serial|Parallel|Shenandoah|Epsilon)GC"))) {
-            options.addFirst("-XX:+UseParallelGC");
-        }
-        return options;
-    }
-
-    private static JvmMemory of(Settings settings, Setting<Long> heap, Optional<Long> overheadBytes) {
+    private static JvmMemory of(
+            Settings settings,
+            Setting<Long> heap,
+            Setting<Long> overhead,
+            Setting<Double> factor,
+            Setting<Long> least) {
         long heapMiB = settings.get(heap) >> 20;
         if (heapMiB < LEAST_HEAP_MIB) {
             throw new BobbinException("%s is %d MiB, but a JVM needs at least %d. Give a size such as 1g."
                     .formatted(heap.key(), heapMiB, LEAST_HEAP_MIB));
         }
         return new JvmMemory(
-                heapMiB, overheadBytes.map(bytes -> bytes >> 20).orElse(Math.max(heapMiB / 10, LEAST_OVERHEAD_MIB)));
+                heapMiB,
+                settings.find(overhead)
+                                .orElse(Math.max(
+                                        (long) (settings.get(heap) * settings.get(factor)), settings.get(least)))
+                        >> 20);
     }
 }

@@ -23,7 +23,7 @@ final class ProcessSupply implements ExecutorSupply {
     private static final String HOST = "localhost";
 
     private final ExecutorLaunch launch;
-    private final List<Path> jars;
+
     private final SupplyEvents events;
     /** Each executor has a directory here as its temporary one, so that even a killed one leaves nothing. */
     private final Scratch scratch = Scratch.inTemporaryDirectory();
@@ -37,9 +37,8 @@ final class ProcessSupply implements ExecutorSupply {
     private int target;
     private int lastExecutor;
 
-    ProcessSupply(ExecutorLaunch launch, List<Path> jars, SupplyEvents events) {
+    ProcessSupply(ExecutorLaunch launch, SupplyEvents events) {
         this.launch = launch;
-        this.jars = jars;
         this.events = events;
     }
 
@@ -51,11 +50,6 @@ final class ProcessSupply implements ExecutorSupply {
     @Override
     public void release(int executor) {
         change(() -> Optional.ofNullable(wanted.remove(executor)).ifPresent(ProcessSupply::kill));
-    }
-
-    @Override
-    public List<String> jarsOnExecutors() {
-        return jars.stream().map(jar -> jar.toAbsolutePath().toString()).toList();
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -34,20 +35,24 @@ final class MiniCluster implements AutoCloseable {
 
     private final Path directory;
     private final Map<String, String> settings;
-
     private final MiniYARNCluster yarn;
+    private final Optional<Realm> realm;
 
-    private MiniCluster(Path directory, Map<String, String> settings, MiniYARNCluster yarn) {
+    private MiniCluster(Path directory, Map<String, String> settings, MiniYARNCluster yarn, Optional<Realm> realm) {
         this.directory = directory;
         this.settings = settings;
-
         this.yarn = yarn;
+        this.realm = realm;
     }
 
     static MiniCluster start(Path directory, int nodes, Map<String, String> given) throws Exception {
         var settings = new TreeMap<>(DEFAULTS);
-        settings.putAll(given);
         deleteNodes(directory);
+        var realm = "kerberos".equals(given.get("hadoop.security.authentication"))
+                ? Optional.of(Realm.start(directory.resolve("yarn/kdc")))
+                : Optional.<Realm>empty();
+        realm.ifPresent(started -> settings.putAll(started.settings()));
+        settings.putAll(given);
         // Where MiniYARNCluster puts its directories.
         System.setProperty("test.build.data", directory.resolve("yarn").toString());
         System.setProperty(
@@ -71,7 +76,7 @@ final class MiniCluster implements AutoCloseable {
         if (!yarn.waitForNodeManagersToConnect(60_000)) {
             throw new IOException("The NodeManagers did not reach the ResourceManager");
         }
-        return new MiniCluster(directory, settings, yarn);
+        return new MiniCluster(directory, settings, yarn, realm);
     }
 
     /** Makes {@code conf} appear, all at once, which is the sign that the cluster is ready. */
@@ -83,6 +88,9 @@ final class MiniCluster implements AutoCloseable {
         var draft = Files.createTempDirectory(directory, "conf");
         write(core, draft.resolve("core-site.xml"));
         write(site, draft.resolve("yarn-site.xml"));
+        if (realm.isPresent()) {
+            realm.get().publishIn(draft);
+        }
         Files.move(draft, directory.resolve("conf"), StandardCopyOption.ATOMIC_MOVE);
     }
 
@@ -99,7 +107,7 @@ final class MiniCluster implements AutoCloseable {
         org.apache.hadoop.fs.FileUtil.fullyDelete(directory.resolve("yarn").toFile(), true);
     }
 
-    private static void write(Configuration configuration, Path file) throws IOException {
+    static void write(Configuration configuration, Path file) throws IOException {
         try (var out = Files.newOutputStream(file)) {
             configuration.writeXml(out);
         }

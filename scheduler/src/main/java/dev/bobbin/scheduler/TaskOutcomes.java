@@ -1,5 +1,8 @@
 package dev.bobbin.scheduler;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.bobbin.scheduler.Command.AnswerCommit;
 import dev.bobbin.scheduler.Command.Dismiss;
 import dev.bobbin.scheduler.Command.Warn;
@@ -11,6 +14,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Judges how attempts and executors ended: what counts, what is retried, and when a job has had enough. */
@@ -140,7 +144,7 @@ final class TaskOutcomes {
         disconnected(executor);
         var loss = unexplained.remove(executor);
         if (loss != null) {
-            outbox.send(new Warn("Lost %s: %s".formatted(loss.worker(), reason)));
+            outbox.send(new Warn("Lost %s%s: %s".formatted(loss.worker(), whileRunning(loss.suspects()), reason)));
             judge(loss, fault, reason);
         }
     }
@@ -270,6 +274,20 @@ final class TaskOutcomes {
         if (!history.held && stage.tasks != null && !stage.isDone(history.partition)) {
             tasks.retry(stage.tasks, history);
         }
+    }
+
+    private static String whileRunning(List<Suspect> suspects) {
+        var byStage = suspects.stream()
+                .map(Suspect::attempt)
+                .collect(groupingBy(
+                        attempt -> attempt.set.stage,
+                        LinkedHashMap::new,
+                        Collectors.mapping(attempt -> Integer.toString(attempt.partition), joining(", "))));
+        return byStage.isEmpty()
+                ? ""
+                : byStage.entrySet().stream()
+                        .map(stage -> "task " + stage.getValue() + " of " + stage.getKey())
+                        .collect(joining(" and ", ", which was running ", ""));
     }
 
     private static String nameOf(Attempt attempt) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
+import dev.bobbin.common.Installation;
 import dev.bobbin.common.Threads;
 import dev.bobbin.common.net.Endpoint;
 import dev.bobbin.common.net.Listener;
@@ -22,7 +23,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** The process in an application's first container. */
 public final class ApplicationMaster {
-    private static final Duration DIAL_TIMEOUT = Duration.ofSeconds(8);
+    private static final Duration DIAL_TIMEOUT = Duration.ofSeconds(5);
 
     private final ApplicationSpec spec;
     private final Settings settings;
@@ -32,7 +33,11 @@ public final class ApplicationMaster {
     private ApplicationMaster(ApplicationSpec spec) {
         this.spec = spec;
         this.settings = Settings.of(spec.settings());
-        this.negotiator = new Negotiator(spec.image());
+        this.negotiator = new Negotiator(
+                spec.image(),
+                settings,
+                attempt(),
+                Installation.containerLogs().map(logs -> logs.resolve(ExecutorIndex.LOG_NAME)));
     }
 
     /** Exiting without having unregistered tells YARN that the application failed. */
@@ -61,19 +66,15 @@ public final class ApplicationMaster {
                     deleteStaging(configuration);
                 }
             }
-            case ApplicationSpec.Host(var program, var secret) -> {
-                var listener = Listener.open(host, secret);
+            case ApplicationSpec.Host(var secret) -> {
+                var listener = Listener.open(host, 0, secret);
                 var relay = new OutputRelay(settings);
                 listener.handle(Role.ATTACHED_CLIENT, relay);
                 negotiator.post(relay::registered);
                 listener.handle(Role.DRIVER, socket -> new DriverLink(socket, settings).serve(negotiator));
                 var order = new HostedProgram.Order(
-                        program,
-                        spec.settings(),
-                        listener.endpoint(),
-                        ProcessHandle.current().pid(),
-                        spec.image().jars());
-                Threads.start("program", () -> finishWith(() -> relay.deliver(HostedProgram.run(order))));
+                        listener.endpoint(), ProcessHandle.current().pid());
+                Threads.start("program", () -> finishWith(() -> relay.deliver(HostedProgram.run(order, settings))));
                 var configuration = YarnSetup.configuration(settings);
                 negotiator.run(configuration, host, listener.endpoint().port());
                 if (!relay.awaitCleanUpByClient()) {
@@ -81,6 +82,12 @@ public final class ApplicationMaster {
                 }
             }
         }
+    }
+
+    /** The last but one part of this container's id. */
+    private static int attempt() {
+        var parts = requireNonNull(System.getenv("CONTAINER_ID")).split("_", -1);
+        return Integer.parseInt(parts[parts.length - 2]);
     }
 
     /** Ends the application with the duty's outcome, and returns whether the duty was done. */

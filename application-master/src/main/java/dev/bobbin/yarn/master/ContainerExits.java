@@ -2,6 +2,7 @@ package dev.bobbin.yarn.master;
 
 import dev.bobbin.common.cluster.ExecutorExit;
 import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.executor.ExitCodes;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -29,8 +30,7 @@ public final class ContainerExits {
         }
         var reason = switch (status) {
             case ContainerExitStatus.KILLED_EXCEEDED_PMEM, ContainerExitStatus.KILLED_EXCEEDED_VMEM ->
-                "YARN killed it for using too much memory; raise " + Keys.EXECUTOR_OVERHEAD.key() + ". "
-                        + diagnostics.lines().findFirst().orElse("");
+                overMemory(status, diagnostics, Keys.EXECUTOR_OVERHEAD.key());
             case ContainerExitStatus.INVALID ->
                 "YARN could not start it: "
                         + diagnostics.strip().lines().findFirst().orElse("");
@@ -43,12 +43,50 @@ public final class ContainerExits {
     public static String ofMaster(String diagnostics) {
         var exit = Pattern.compile("AM Container for \\S+ exited with\\s+exitCode: (-?\\d+)")
                 .matcher(diagnostics);
-        if (!exit.find() || exit.group(1).startsWith("-")) {
+        if (!exit.find()) {
             return diagnostics;
         }
         int status = Integer.parseInt(exit.group(1));
+        if (isOverMemory(status)) {
+            return "The ApplicationMaster was lost: "
+                    + overMemory(
+                            status,
+                            diagnostics,
+                            Keys.DRIVER_OVERHEAD.key() + " (in client mode, " + YarnKeys.MASTER_OVERHEAD.key() + ")");
+        }
+        if (status < 0) {
+            return "The ApplicationMaster was lost: "
+                    + diagnostics
+                            .substring(exit.end())
+                            .replaceAll("(?s)^.*?Diagnostics: (\\[[^]]*])?|\\s*For more detailed output.*", "");
+        }
         return (status == ContainerImage.UNUSABLE_JAVA ? "" : "The ApplicationMaster was lost: ")
                 + withStderr(status, diagnostics);
+    }
+
+    /** YARN adds no stderr to these. */
+    static boolean isOverMemory(int status) {
+        return status == ContainerExitStatus.KILLED_EXCEEDED_PMEM || status == ContainerExitStatus.KILLED_EXCEEDED_VMEM;
+    }
+
+    static String endOf(String stderr) {
+        var lines = stderr.lines().filter(line -> !line.isBlank()).toList();
+        return lines.isEmpty()
+                ? ""
+                : " Its stderr ends:\n"
+                        + String.join("\n", lines.subList(Math.max(0, lines.size() - STDERR_LINES), lines.size()));
+    }
+
+    private static String overMemory(int status, String diagnostics, String overhead) {
+        boolean physical = status == ContainerExitStatus.KILLED_EXCEEDED_PMEM;
+        var usage = Pattern.compile("[\\d.]+ \\w+ of [\\d.]+ \\w+ " + (physical ? "physical" : "virtual") + " memory")
+                .matcher(diagnostics);
+        return "YARN killed it for using " + (usage.find() ? usage.group() : "too much memory")
+                + (physical
+                        ? ". Memory outside the heap, child processes included, must fit in " + overhead
+                                + ", so raise that."
+                        : ". A JVM reserves far more addresses than it uses, so have yarn.nodemanager.vmem-check-enabled turned off, or raise "
+                                + overhead + ".");
     }
 
     private static String withStderr(int status, String diagnostics) {

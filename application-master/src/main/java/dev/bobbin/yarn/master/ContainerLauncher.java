@@ -9,6 +9,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.client.api.NMClient;
 import org.apache.hadoop.yarn.client.api.NMTokenCache;
@@ -22,6 +24,7 @@ final class ContainerLauncher implements AutoCloseable {
 
     private final NMClient nodeManagers = NMClient.createNMClient();
     private final ContainerImage image;
+    private final Credentials credentials;
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             PARALLEL_STARTS,
             PARALLEL_STARTS,
@@ -30,7 +33,8 @@ final class ContainerLauncher implements AutoCloseable {
             new LinkedBlockingQueue<>(),
             Thread.ofPlatform().name("bobbin-launcher-", 0).daemon().factory());
 
-    ContainerLauncher(Configuration site, NMTokenCache tokens, ContainerImage image) {
+    ContainerLauncher(Configuration site, NMTokenCache tokens, ContainerImage image) throws IOException {
+        this.credentials = UserGroupInformation.getCurrentUser().getCredentials();
         this.image = image;
         threads.allowCoreThreadTimeOut(true);
         var configuration = new Configuration(site);
@@ -46,7 +50,7 @@ final class ContainerLauncher implements AutoCloseable {
         threads.execute(() -> {
             try {
                 var rack = RackResolver.resolve(container.getNodeId().getHost()).getNetworkLocation();
-                nodeManagers.startContainer(container, image.launchContext(launchInRack.apply(rack)));
+                nodeManagers.startContainer(container, image.launchContext(launchInRack.apply(rack), credentials));
             } catch (IOException | YarnException | RuntimeException e) {
                 onFailure.accept(e);
             }

@@ -31,6 +31,19 @@ final class ContainerLedger {
     private long lastAsk;
     private int lastExecutor;
 
+    /** Its executors are numbered from after the given one. */
+    ContainerLedger(int lastExecutor) {
+        this.lastExecutor = lastExecutor;
+    }
+
+    int running() {
+        return executorsByContainer.size();
+    }
+
+    int asked() {
+        return asks.size();
+    }
+
     Demand demand() {
         return demand;
     }

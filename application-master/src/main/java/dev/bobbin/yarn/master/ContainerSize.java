@@ -4,6 +4,7 @@ import dev.bobbin.BobbinException;
 import dev.bobbin.common.settings.DeployMode;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.executor.JvmMemory;
 import org.apache.hadoop.yarn.api.records.Resource;
 
@@ -26,13 +27,18 @@ public record ContainerSize(String purpose, long memoryMiB, String sum, int core
         var sum = memory.heapMiB() + " heap + " + memory.overheadMiB() + " overhead";
         return switch (mode) {
             case CLIENT ->
-                new ContainerSize("The ApplicationMaster", memory.totalMiB(), sum, 1, Keys.MASTER_MEMORY.key());
+                new ContainerSize(
+                        "The ApplicationMaster",
+                        memory.totalMiB(),
+                        sum,
+                        settings.get(YarnKeys.MASTER_CORES),
+                        YarnKeys.MASTER_MEMORY.key());
             case CLUSTER ->
                 new ContainerSize(
                         "The driver",
                         memory.totalMiB() + MASTER_BESIDE_DRIVER_MIB,
                         sum + " + " + MASTER_BESIDE_DRIVER_MIB + " for the ApplicationMaster",
-                        1,
+                        settings.get(Keys.DRIVER_CORES),
                         "--driver-memory");
         };
     }
@@ -46,8 +52,8 @@ public record ContainerSize(String purpose, long memoryMiB, String sum, int core
         }
         if (cores > limit.getVirtualCores()) {
             throw new BobbinException(
-                    "%s needs %d cores, but YARN grants at most %d. Lower --executor-cores, or have yarn.scheduler.maximum-allocation-vcores raised."
-                            .formatted(purpose, cores, limit.getVirtualCores()));
+                    "%s needs %d cores, but YARN grants at most %d. Lower %s, or have yarn.scheduler.maximum-allocation-vcores raised."
+                            .formatted(purpose, cores, limit.getVirtualCores(), remedy.replace("memory", "cores")));
         }
         return Resource.newInstance(memoryMiB, cores);
     }

@@ -55,6 +55,11 @@ final class DriverLink implements SupplyEvents {
     }
 
     @Override
+    public void notice(String message) {
+        connection.send(new FromMaster.Notice(message));
+    }
+
+    @Override
     public void failed(String reason) {
         connection.send(new SupplyFailed(reason));
     }

@@ -6,24 +6,24 @@ import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyClient;
 import dev.bobbin.common.net.Role;
-import dev.bobbin.common.settings.DeployMode;
+import dev.bobbin.common.program.Item;
+import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.executor.ExecutorLaunch;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** In cluster mode, gets a driver its executors from the master that runs its program. */
 public final class HostingMaster implements ClusterManager {
     @Override
     public boolean handles(Master master) {
-        return master instanceof Master.Yarn(var mode) && mode == DeployMode.CLUSTER;
+        return master.isClusterMode();
     }
 
     @Override
-    public ExecutorSupply open(Settings settings, List<Path> jars, SupplyClient driver) {
+    public ExecutorSupply open(Settings settings, List<Item> items, SupplyClient driver) {
         var order = HostedProgram.current()
                 .orElseThrow(
                         () -> new BobbinException(
@@ -31,8 +31,11 @@ public final class HostingMaster implements ClusterManager {
         try {
             var launch = ExecutorLaunch.of(
                     settings, driver.listen(order.master().host()).endpoint());
-            var masterSettings = Settings.of(order.settings());
-            var supply = new RemoteSupply(launch, masterSettings, order.jarsOnExecutors(), driver);
+            var submission = Submission.current().orElseThrow();
+            var masterSettings = submission.settings();
+            // Every container has them at the same relative paths.
+            driver.placed(submission.program().items());
+            var supply = new RemoteSupply(launch, masterSettings, driver);
             var socket = order.master().dial(Role.DRIVER, masterSettings.get(Keys.NETWORK_TIMEOUT));
             Threads.start("master-link", () -> {
                 supply.serve(socket);

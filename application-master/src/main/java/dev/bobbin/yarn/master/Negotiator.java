@@ -7,21 +7,26 @@ import dev.bobbin.common.Mailbox;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyEvents;
 import dev.bobbin.common.program.Outcome;
+import dev.bobbin.common.settings.Settings;
 import dev.bobbin.executor.ExecutorLaunch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.AMRMClient;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 import org.apache.hadoop.yarn.client.api.NMTokenCache;
+import org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +39,13 @@ public final class Negotiator {
     private static final Duration OTHERWISE = Duration.ofMillis(100);
     private static final int LONGEST_DIAGNOSTICS = 8000;
 
+    /** Each attempt's executors have numbers of their own, since in client mode one driver sees them all. */
+    private static final int EXECUTORS_PER_ATTEMPT = 1_000_000;
+
     private final ContainerImage image;
+    private final Settings settings;
+    private final Optional<Path> index;
+    private final int attempt;
     private final Mailbox<Runnable> mailbox = new Mailbox<>();
     private final AtomicLong lastPool = new AtomicLong();
 
@@ -46,10 +57,16 @@ public final class Negotiator {
     private @Nullable Outcome outcome;
 
     private record Session(
-            AMRMClient<ContainerRequest> resourceManager, ContainerLauncher launcher, Resource largestContainer) {}
+            Configuration configuration,
+            AMRMClient<ContainerRequest> resourceManager,
+            ContainerLauncher launcher,
+            Resource largestContainer) {}
 
     /** Pools may be opened, and the end announced, before {@link #run} has registered. */
-    public Negotiator(ContainerImage image) {
+    public Negotiator(ContainerImage image, Settings settings, int attempt, Optional<Path> index) {
+        this.settings = settings;
+        this.index = index;
+        this.attempt = attempt;
         this.image = image;
     }
 
@@ -74,7 +91,8 @@ public final class Negotiator {
             resourceManager.init(configuration);
             resourceManager.start();
             var registration = resourceManager.registerApplicationMaster(host, port, "");
-            session = new Session(resourceManager, launcher, registration.getMaximumResourceCapability());
+            session =
+                    new Session(configuration, resourceManager, launcher, registration.getMaximumResourceCapability());
             var ending = negotiate();
             var diagnostics =
                     ending.reason().substring(0, Math.min(ending.reason().length(), LONGEST_DIAGNOSTICS));
@@ -94,8 +112,21 @@ public final class Negotiator {
         pools.remove(pool.id);
     }
 
-    ContainerImage image() {
-        return image;
+    Settings settings() {
+        return settings;
+    }
+
+    Optional<Path> index() {
+        return index;
+    }
+
+    /** The number after which a pool's executors start. */
+    int numbering() {
+        return (attempt - 1) * EXECUTORS_PER_ATTEMPT;
+    }
+
+    Configuration configuration() {
+        return requireNonNull(session).configuration();
     }
 
     AMRMClient<ContainerRequest> resourceManager() {
@@ -129,7 +160,14 @@ public final class Negotiator {
 
     /** Returns whether an executor has ended. */
     private boolean heartbeat() throws IOException, YarnException {
-        var response = resourceManager().allocate(0.5f);
+        AllocateResponse response;
+        try {
+            response = resourceManager().allocate(0.5f);
+        } catch (InvalidResourceRequestException e) {
+            // Such as a label that the cluster lacks. It would be sent again, and refused again.
+            finish(Outcome.failure("YARN refuses the request for executors: " + YarnSetup.reasonOf(e)));
+            return false;
+        }
         for (var container : response.getAllocatedContainers()) {
             var pool = pools.get(container.getAllocationRequestId());
             if (pool == null || !pool.accept(container)) {
@@ -137,6 +175,7 @@ public final class Negotiator {
             }
             backoff.reset();
         }
+        pools.values().forEach(pool -> pool.explainShortage(response));
         boolean lost = false;
         for (var status : response.getCompletedContainersStatuses()) {
             for (var pool : pools.values()) {

@@ -1,12 +1,12 @@
 package dev.bobbin.yarn.master;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.bobbin.common.Installation;
 import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Listener;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.yarn.master.ToClient.Output;
 import dev.bobbin.yarn.master.ToClient.ProgramEnded;
 import dev.bobbin.yarn.master.ToClient.Receipt;
@@ -34,7 +34,7 @@ final class OutputRelay implements Listener.Handler {
     private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(5);
 
     private final Duration timeout;
-    private final Path logs = Path.of(requireNonNull(System.getProperty("bobbin.logs")));
+    private final Path logs = Installation.containerLogs().orElseThrow();
     private final CompletableFuture<Long> attachDeadline = new CompletableFuture<>();
     private final CountDownLatch attached = new CountDownLatch(1);
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -44,6 +44,9 @@ final class OutputRelay implements Listener.Handler {
 
     OutputRelay(Settings settings) {
         timeout = settings.get(Keys.NETWORK_TIMEOUT);
+        if (!settings.get(YarnKeys.WAIT)) {
+            attachDeadline.complete(System.nanoTime());
+        }
     }
 
     /** Only from now on can a client find this master. */

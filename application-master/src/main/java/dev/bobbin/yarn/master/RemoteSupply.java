@@ -18,45 +18,48 @@ import dev.bobbin.yarn.master.ToMaster.Request;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A driver's end of its connection with the master. What is said before the master is there waits for it. */
+/**
+ * A driver's end of its connection with the master. What it wants is told to each master that calls, since a lost one
+ * may be replaced.
+ */
 public final class RemoteSupply implements ExecutorSupply {
+    private final ExecutorLaunch launch;
     private final Duration timeout;
-    private final List<String> jars;
     private final SupplyEvents events;
 
     // Guarded by `this`.
-    private final List<ToMaster> unsent = new ArrayList<>();
+    private ToMaster wish = new Request(Demand.NONE);
+    private @Nullable Outcome outcome;
     private @Nullable Connection<FromMaster, ToMaster> connection;
 
-    public RemoteSupply(ExecutorLaunch launch, Settings masterSettings, List<String> jars, SupplyEvents events) {
-        this.timeout = masterSettings.get(Keys.NETWORK_TIMEOUT);
-        this.jars = jars;
+    public RemoteSupply(ExecutorLaunch launch, Settings settings, SupplyEvents events) {
+        this.launch = launch;
+        this.timeout = settings.get(Keys.NETWORK_TIMEOUT);
         this.events = events;
-        unsent.add(new OpenPool(launch));
     }
 
     /** Talks to the master on this socket, and returns when the connection has ended. */
     public void serve(Socket socket) {
-        try (socket) {
-            var opened = new Connection<>(socket, FromMaster.class, ToMaster.class, timeout);
+        try (socket;
+                var opened = new Connection<>(socket, FromMaster.class, ToMaster.class, timeout)) {
             synchronized (this) {
-                opened.sendAll(unsent);
-                unsent.clear();
                 connection = opened;
+                opened.sendAll(List.of(new OpenPool(launch), wish));
+                Optional.ofNullable(outcome).ifPresent(this::finish);
             }
             while (true) {
                 switch (opened.receive()) {
                     case Ended(var exit) -> events.ended(exit);
+                    case FromMaster.Notice(var message) -> events.notice(message);
                     case SupplyFailed(var reason) -> events.failed(reason);
                 }
             }
         } catch (IOException _) {
-            disconnect();
+            // YARN will say what became of the master.
         }
     }
 
@@ -64,22 +67,17 @@ public final class RemoteSupply implements ExecutorSupply {
         return connection != null;
     }
 
-    /** Sends what is waiting and hangs up. */
-    public void disconnect() {
-        Connection<?, ?> open;
-        synchronized (this) {
-            open = connection;
-        }
-        Optional.ofNullable(open).ifPresent(Connection::close);
-    }
-
-    public void finish(Outcome outcome) {
-        send(new Finish(outcome));
+    public synchronized void finish(Outcome ending) {
+        outcome = ending;
+        send(new Finish(ending));
     }
 
     @Override
-    public void request(Demand demand) {
-        send(new Request(demand));
+    public synchronized void request(Demand demand) {
+        if (!(wish instanceof ClosePool)) {
+            wish = new Request(demand);
+            send(wish);
+        }
     }
 
     @Override
@@ -88,19 +86,13 @@ public final class RemoteSupply implements ExecutorSupply {
     }
 
     @Override
-    public List<String> jarsOnExecutors() {
-        return jars;
-    }
-
-    @Override
-    public void close() {
-        send(new ClosePool());
+    public synchronized void close() {
+        wish = new ClosePool();
+        send(wish);
     }
 
     private synchronized void send(ToMaster message) {
-        if (connection == null) {
-            unsent.add(message);
-        } else {
+        if (connection != null) {
             connection.send(message);
         }
     }

@@ -28,9 +28,13 @@ class ContainerExitsTest {
 
     @Test
     void aMemoryKillGivesTheRemedy() {
-        assertThat(ContainerExits.describe(1, "node", -104, "Container is running beyond the limit.\nDump")
+        assertThat(ContainerExits.describe(
+                                1,
+                                "node",
+                                -104,
+                                "Container is running beyond the limit. Current usage: 1.5 GB of 1 GB physical memory used\nDump")
                         .reason())
-                .contains("raise bobbin.executor.memoryOverhead", "beyond the limit")
+                .contains("bobbin.executor.memoryOverhead, so raise that", "using 1.5 GB of 1 GB physical memory")
                 .doesNotContain("Dump");
     }
 }

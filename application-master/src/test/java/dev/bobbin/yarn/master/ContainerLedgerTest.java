@@ -11,13 +11,13 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class ContainerLedgerTest {
-    private final ContainerLedger ledger = new ContainerLedger();
+    private final ContainerLedger ledger = new ContainerLedger(0);
 
     @Test
     void askedForAndRunningAlwaysAddUpToTheTarget() {
         for (long seed = 0; seed < 200; seed++) {
             var random = new SplittableRandom(seed);
-            var books = new ContainerLedger();
+            var books = new ContainerLedger(0);
             var asked = new HashSet<ContainerLedger.Ask>();
             var running = new ArrayList<String>();
             for (int step = 0; step < 100; step++) {

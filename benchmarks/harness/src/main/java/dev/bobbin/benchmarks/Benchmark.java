@@ -11,8 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code scripts/benchmark}: prints a Markdown table, a line as each workload finishes. */
 public final class Benchmark {
@@ -32,26 +30,14 @@ public final class Benchmark {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         var names = Row.ALL.stream().map(Row::name).toList();
-        var spec = Arguments.command("", "Workloads: " + String.join(", ", names) + ". Without any, all are run.")
-                .name("scripts/benchmark");
-        spec.addOption(OptionSpec.builder("--scale")
-                .paramLabel("X")
-                .type(double.class)
-                .description("Multiplies the size of the input (1).")
-                .build());
-        spec.addOption(OptionSpec.builder("--seed")
-                .paramLabel("N")
-                .type(long.class)
-                .description("Seeds the input (1).")
-                .build());
-        spec.addOption(OptionSpec.builder("--no-peers")
-                .description("Runs only Bobbin.")
-                .build());
-        spec.addPositional(PositionalParamSpec.builder()
-                .paramLabel("WORKLOAD")
-                .type(String[].class)
-                .arity("0..*")
-                .build());
+        var spec = Arguments.command("", "", "Workloads: " + String.join(", ", names) + ". Without any, all are run.")
+                .name("scripts/benchmark")
+                .addOption(Arguments.option("X", double.class, "Multiplies the size of the input (1).", "--scale")
+                        .build())
+                .addOption(Arguments.option("N", long.class, "Seeds the input (1).", "--seed")
+                        .build())
+                .addOption(Arguments.flag("Runs only Bobbin.", "--no-peers").build());
+        spec.usageMessage().customSynopsis("scripts/benchmark [OPTION...] [WORKLOAD...]");
         var parsed = Arguments.parse(spec, List.of(args)).orElse(null);
         if (parsed == null) {
             return;

@@ -18,8 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Starts, stops and uses a mini cluster that lives in one directory. */
 public final class MiniClusterCommand {
@@ -42,37 +41,11 @@ public final class MiniClusterCommand {
         if (arguments.size() >= 2 && arguments.getFirst().equals("dfs")) {
             System.exit(new MiniClusterCommand(Path.of(arguments.get(1))).dfs(arguments.subList(2, arguments.size())));
         }
-        var spec = Arguments.command(
-                "minicluster",
-                "Runs real YARN and HDFS in the background, on loopback and without authentication.",
-                "Once it has started, DIR/conf serves as HADOOP_CONF_DIR. `dfs` takes the arguments of `hdfs dfs`.",
-                "");
-        spec.usageMessage()
-                .customSynopsis(
-                        "bobbin minicluster start DIR [--nodes N] [-D KEY=VALUE]...",
-                        "       bobbin minicluster stop DIR",
-                        "       bobbin minicluster dfs DIR ARGUMENT...");
-        spec.addOption(OptionSpec.builder("--nodes")
-                .paramLabel("N")
-                .type(int.class)
-                .description("How many nodes of 8 GiB (2).")
-                .build());
-        spec.addOption(OptionSpec.builder("-D")
-                .paramLabel("KEY=VALUE")
-                .type(String[].class)
-                .arity("1")
-                .description("A Hadoop setting.")
-                .build());
-        spec.addPositional(PositionalParamSpec.builder()
-                .type(String[].class)
-                .arity("0..*")
-                .hidden(true)
-                .build());
-        var parsed = Arguments.parse(spec, arguments).orElse(null);
+        var parsed = Arguments.parse(spec(), arguments).orElse(null);
         if (parsed == null) {
             return;
         }
-        var words = List.of(parsed.matchedPositionalValue(0, new String[0]));
+        var words = Arguments.wordsOf(parsed);
         if (words.size() != 2 || !List.of("start", "stop").contains(words.getFirst())) {
             throw new BobbinException(
                     "Give start, stop or dfs, and a directory. `bobbin minicluster --help` says more.");
@@ -81,9 +54,32 @@ public final class MiniClusterCommand {
         if (words.getFirst().equals("stop")) {
             cluster.stop();
         } else {
-            cluster.start(
-                    parsed.matchedOptionValue("--nodes", 2), List.of(parsed.matchedOptionValue("-D", new String[0])));
+            var settings = new ArrayList<>(List.of(parsed.matchedOptionValue("-D", new String[0])));
+            if (parsed.hasMatchedOption("--kerberos")) {
+                settings.add("hadoop.security.authentication=kerberos");
+            }
+            cluster.start(parsed.matchedOptionValue("--nodes", 2), settings);
         }
+    }
+
+    public static CommandSpec spec() {
+        var spec = Arguments.command(
+                "minicluster",
+                "",
+                "Runs real YARN and HDFS in the background, on loopback.",
+                "Once it has started, DIR/conf serves as HADOOP_CONF_DIR. `dfs` takes the arguments of `hdfs dfs`.");
+        spec.usageMessage()
+                .customSynopsis(
+                        "bobbin minicluster start DIR [OPTION...]",
+                        "       bobbin minicluster stop DIR",
+                        "       bobbin minicluster dfs DIR ARGUMENT...");
+        return spec.addOption(Arguments.option("N", int.class, "How many nodes of 8 GiB (2).", "--nodes")
+                        .build())
+                .addOption(
+                        Arguments.flag("Secure it, with a KDC of its own. DIR/conf then has user.keytab.", "--kerberos")
+                                .build())
+                .addOption(Arguments.option("KEY=VALUE", String[].class, "A Hadoop setting.", "-D")
+                        .build());
     }
 
     private void start(int nodes, List<String> hadoopSettings) throws IOException, InterruptedException {
@@ -157,7 +153,14 @@ public final class MiniClusterCommand {
         }
         var command = new ArrayList<>(javaCommand("error", "org.apache.hadoop.fs.FsShell"));
         command.addAll(arguments);
-        return new ProcessBuilder(command).inheritIO().start().waitFor();
+        var shell = new ProcessBuilder(command).inheritIO();
+        var keytab = directory.resolve("conf/user.keytab");
+        if (Files.exists(keytab)) {
+            command.add(1, "-Djava.security.krb5.conf=" + directory.resolve("conf/krb5.conf"));
+            shell.environment().put("KRB5PRINCIPAL", System.getProperty("user.name"));
+            shell.environment().put("KRB5KEYTAB", keytab.toString());
+        }
+        return shell.start().waitFor();
     }
 
     private List<String> javaCommand(String logLevel, String... mainAndArguments) {

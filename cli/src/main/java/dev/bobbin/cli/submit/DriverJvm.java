@@ -3,14 +3,15 @@ package dev.bobbin.cli.submit;
 import dev.bobbin.BobbinException;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.StartupCache;
-import dev.bobbin.common.settings.DeployMode;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.executor.JvmMemory;
+import dev.bobbin.executor.JvmSetup;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,44 +20,52 @@ import java.util.List;
 record DriverJvm(Settings settings, Master master) {
     private static final String CONFIGURED = "bobbin.configured";
 
+    /** Whether this JVM is the second, so that the first has made the checks. */
+    static boolean isRestarted() {
+        return Boolean.getBoolean(CONFIGURED);
+    }
+
     boolean differsFromThisOne() {
-        boolean inCluster = master instanceof Master.Yarn(var mode) && mode == DeployMode.CLUSTER;
-        // In cluster mode too, so that a bad option is refused before the upload.
-        var _ = options();
-        return !inCluster
-                && !Boolean.getBoolean(CONFIGURED)
-                && (settings.isGiven(Keys.DRIVER_MEMORY) || settings.isGiven(Keys.DRIVER_JAVA_OPTIONS));
+        return !master.isClusterMode()
+                && !isRestarted()
+                && (settings.isGiven(Keys.DRIVER_MEMORY)
+                        || !JvmSetup.ofDriver(settings).isPlain());
     }
 
     /** Replaces this process, so that the new JVM has its id, its terminal and its signals. It does not return. */
     @SuppressWarnings("restricted")
     void replaceThisOne(List<String> submitArguments) {
-        var options = new ArrayList<>(options());
+        var setup = JvmSetup.ofDriver(settings);
+        var options = new ArrayList<>(
+                settings.isGiven(Keys.DRIVER_MEMORY) ? setup.options(JvmMemory.ofDriver(settings)) : setup.options());
         options.add("-D" + CONFIGURED + "=true");
         var command = new ArrayList<>(Installation.javaCommand(
                 master instanceof Master.Yarn ? StartupCache.FULL : StartupCache.CORE, options));
         command.addAll(List.of("dev.bobbin.cli.Main", "submit"));
         command.addAll(submitArguments);
+        var variables = setup.environment(System.getenv()).entrySet().stream()
+                .map(variable -> variable.getKey() + "=" + variable.getValue())
+                .toList();
 
         var linker = Linker.nativeLinker();
-        var execv = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("execv"),
-                FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
+        var execve = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("execve"),
+                FunctionDescriptor.of(
+                        ValueLayout.JAVA_INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
         try (var arena = Arena.ofConfined()) {
-            var argv = arena.allocate(ValueLayout.ADDRESS, command.size() + 1);
-            for (int i = 0; i < command.size(); i++) {
-                argv.setAtIndex(ValueLayout.ADDRESS, i, arena.allocateFrom(command.get(i)));
-            }
-            var _ = (int) execv.invokeExact(arena.allocateFrom(command.getFirst()), argv);
+            var _ = (int) execve.invokeExact(
+                    arena.allocateFrom(command.getFirst()), arrayOf(command, arena), arrayOf(variables, arena));
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }
         throw new BobbinException("Could not start " + command.getFirst() + " with the driver's options.");
     }
 
-    private List<String> options() {
-        return settings.isGiven(Keys.DRIVER_MEMORY)
-                ? JvmMemory.ofDriver(settings).jvmOptions(settings, Keys.DRIVER_JAVA_OPTIONS)
-                : JvmMemory.withCollector(settings, Keys.DRIVER_JAVA_OPTIONS);
+    private static MemorySegment arrayOf(List<String> texts, Arena arena) {
+        var array = arena.allocate(ValueLayout.ADDRESS, texts.size() + 1);
+        for (int i = 0; i < texts.size(); i++) {
+            array.setAtIndex(ValueLayout.ADDRESS, i, arena.allocateFrom(texts.get(i)));
+        }
+        return array;
     }
 }

@@ -2,109 +2,113 @@ package dev.bobbin.cli.submit;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.cli.arguments.Arguments;
-import dev.bobbin.common.settings.Keys;
-import dev.bobbin.common.settings.Setting;
-import dev.bobbin.common.settings.Settings;
+import dev.bobbin.cli.configure.Flags;
+import dev.bobbin.common.program.ScriptApplication;
+import dev.bobbin.common.settings.Master;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
 
-/** A parsed command line. All flags but {@code --class} have become settings. */
-record SubmitArguments(String resource, Optional<String> mainClass, List<String> programArguments, Settings settings) {
-    private record Flag(String name, String label, Setting<?> setting, String help) {}
-
-    private static final List<Flag> FLAGS = List.of(
-            new Flag(
-                    "--master",
-                    "URL",
-                    Keys.MASTER,
-                    "yarn, local, local[N], local[*] (the default), local[N,attempts] or local-cluster[executors,cores,MiB]."),
-            new Flag(
-                    "--deploy-mode",
-                    "MODE",
-                    Keys.DEPLOY_MODE,
-                    "Run the driver here (client, the default) or on YARN (cluster)."),
-            new Flag("--name", "NAME", Keys.APP_NAME, "The application's name."),
-            new Flag("--jars", "JARS", Keys.JARS, "Further jars, separated by commas."),
-            new Flag("--queue", "QUEUE", Keys.QUEUE, "The YARN queue."),
-            new Flag("--num-executors", "N", Keys.EXECUTORS, "How many executors (2)."),
-            new Flag("--executor-cores", "N", Keys.EXECUTOR_CORES, "Cores of each executor (1)."),
-            new Flag("--executor-memory", "SIZE", Keys.EXECUTOR_MEMORY, "Heap of each executor (1g)."),
-            new Flag("--driver-memory", "SIZE", Keys.DRIVER_MEMORY, "Heap of the driver (in cluster mode, 1g)."));
+/** A parsed command line of {@code bobbin submit}. */
+public record SubmitArguments(ParseResult parsed) {
+    /** In place of a program, when the main class is in {@code --jars}. */
+    static final String NO_RESOURCE = "spark-internal";
 
     /** Returns nothing if help was asked for. */
     static Optional<SubmitArguments> parse(List<String> arguments) {
-        return Arguments.parse(spec(), arguments).map(parsed -> {
-            var settings = Settings.NONE;
-            for (var assignment : parsed.matchedOptionValue("--conf", new String[0])) {
-                int equals = assignment.indexOf('=');
-                if (equals < 1) {
-                    throw new BobbinException("--conf takes KEY=VALUE, but was given '" + assignment + "'.");
-                }
-                settings = settings.with(Map.of(assignment.substring(0, equals), assignment.substring(equals + 1)));
-            }
-            for (var flag : FLAGS) {
-                if (parsed.hasMatchedOption(flag.name())) {
-                    settings = apply(flag, parsed.matchedOptionValue(flag.name(), ""), settings);
-                }
-            }
-            var words = List.of(parsed.matchedPositionalValue(0, new String[0]));
-            if (words.isEmpty()) {
-                throw new BobbinException(
-                        "Give a jar or a .java file to run. `bobbin submit --help` lists the options.");
-            }
-            var mainClass =
-                    Optional.of(parsed.matchedOptionValue("--class", "")).filter(name -> !name.isEmpty());
-            return new SubmitArguments(words.getFirst(), mainClass, words.subList(1, words.size()), settings);
-        });
+        return Arguments.parse(spec(false), arguments).map(SubmitArguments::new);
     }
 
-    private static Settings apply(Flag flag, String value, Settings settings) {
-        try {
-            return settings.with(flag.setting(), value);
-        } catch (BobbinException e) {
-            throw new BobbinException(
-                    String.valueOf(e.getMessage()).replace(flag.setting().key(), flag.name()), e);
-        }
-    }
-
-    private static CommandSpec spec() {
+    /** The usual help leaves out the rarer options, to fit a screen. */
+    public static CommandSpec spec(boolean showAll) {
         var spec = Arguments.command(
-                "submit", "Runs a jar or a .java file. All that follows it belongs to the program.", "");
+                "submit",
+                "[OPTION...] PROGRAM [ARGUMENT...]",
+                "Runs a jar, or a .java, .py or .R file. All that follows it belongs to the program.");
         spec.usageMessage()
-                .customSynopsis("bobbin submit [OPTION...] PROGRAM [ARGUMENT...]")
                 .footer(
-                        "",
                         "Examples:",
                         "  bobbin submit WordCount.java in.txt",
                         "  bobbin submit --master yarn --deploy-mode cluster --num-executors 4 job.jar in/ out/");
-        spec.parser().stopAtPositional(true).separator("=");
-        for (var flag : FLAGS) {
-            spec.addOption(OptionSpec.builder(flag.name())
-                    .paramLabel(flag.label())
-                    .type(String.class)
-                    .description(flag.help())
-                    .build());
+        spec.parser().stopAtPositional(true);
+        spec.addOption(Arguments.option(
+                        "CLASS", String.class, "The main class, if the jar's manifest does not name it.", "--class")
+                .build());
+        return Flags.addTo(spec, _ -> true, showAll)
+                .addOption(Arguments.flag("In cluster mode, print the application's id and return.", "--detach")
+                        .build())
+                .addOption(Arguments.flag("Show each setting and where it came from.", "-v", "--verbose")
+                        .build())
+                .addOption(Arguments.flag("Show what would be done, and contact nothing.", "--dry-run")
+                        .build())
+                .addOption(Arguments.option("ID", String.class, "As `bobbin status`.", "--status")
+                        .hidden(!showAll)
+                        .build())
+                .addOption(Arguments.option("ID", String.class, "As `bobbin kill`.", "--kill")
+                        .hidden(!showAll)
+                        .build())
+                .addOption(Arguments.flag("Show the version.", "--version")
+                        .hidden(!showAll)
+                        .build())
+                .addOption(Arguments.flag("Show the help, and fail.", "--usage-error")
+                        .hidden(!showAll)
+                        .build())
+                .addOption(Arguments.option("URL", String.class, "", "--remote")
+                        .hidden(true)
+                        .build())
+                .addOption(Arguments.flag("Show all options.", "--help-all").build());
+    }
+
+    boolean has(String option) {
+        return parsed.hasMatchedOption(option);
+    }
+
+    Optional<String> value(String option) {
+        return Optional.of(parsed.matchedOptionValue(option, "")).filter(value -> !value.isEmpty());
+    }
+
+    String resource() {
+        var words = Arguments.wordsOf(parsed);
+        if (words.isEmpty()) {
+            throw new BobbinException(
+                    "Give a jar, or a .java, .py or .R file, to run. `bobbin submit --help` lists the options.");
         }
-        spec.addOption(OptionSpec.builder("--class")
-                .paramLabel("CLASS")
-                .type(String.class)
-                .description("The main class, if the jar's manifest does not name it.")
-                .build());
-        spec.addOption(OptionSpec.builder("-c", "--conf")
-                .paramLabel("KEY=VALUE")
-                .type(String[].class)
-                .arity("1")
-                .description("Any setting. A flag wins over it.")
-                .build());
-        spec.addPositional(PositionalParamSpec.builder()
-                .type(String[].class)
-                .arity("0..*")
-                .hidden(true)
-                .build());
-        return spec;
+        return words.getFirst();
+    }
+
+    List<String> programArguments() {
+        var words = Arguments.wordsOf(parsed);
+        return words.subList(1, words.size());
+    }
+
+    boolean isScript() {
+        return ScriptApplication.isScript(resource());
+    }
+
+    /** The flags that were given but can have no effect on this run. */
+    List<String> idleFlags(Master master) {
+        boolean onYarn = master instanceof Master.Yarn;
+        boolean inCluster = master.isClusterMode();
+        var idle = new ArrayList<String>();
+        for (var flag : Flags.ALL) {
+            boolean applies = switch (flag.scope()) {
+                case EVERYWHERE -> true;
+                case YARN_EXECUTORS -> onYarn && !isScript();
+                case YARN -> onYarn && (inCluster || !isScript());
+                case CLUSTER_MODE -> inCluster;
+                case JAVA -> !isScript();
+                case PYTHON -> resource().endsWith(".py");
+                case STANDALONE -> false;
+            };
+            if (has(flag.name()) && !applies) {
+                idle.add(flag.name());
+            }
+        }
+        if (has("--class") && isScript()) {
+            idle.add("--class");
+        }
+        return idle;
     }
 }

@@ -3,34 +3,44 @@ package dev.bobbin.cli.submit;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
-import dev.bobbin.common.program.LocalFiles;
+import dev.bobbin.cli.configure.Configured;
+import dev.bobbin.cli.configure.Flags;
+import dev.bobbin.cli.manage.ManageCommands;
+import dev.bobbin.common.Console;
+import dev.bobbin.common.Installation;
+import dev.bobbin.common.Refusal;
+import dev.bobbin.common.Scratch;
 import dev.bobbin.common.program.Outcome;
-import dev.bobbin.common.program.Program;
 import dev.bobbin.common.program.Submission;
-import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
+import dev.bobbin.common.settings.Protections;
+import dev.bobbin.common.settings.YarnKeys;
+import dev.bobbin.engine.file.Installer;
+import dev.bobbin.executor.JvmOptions;
+import dev.bobbin.executor.JvmSetup;
+import dev.bobbin.yarn.client.Login;
 import dev.bobbin.yarn.client.YarnClientMode;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.zip.ZipException;
+import java.util.stream.Stream;
+import picocli.CommandLine;
 
 /** Checks all that can be checked on this machine, and then starts the plan's child. */
 public final class SubmitCommand {
+    private static final int NO_ARGUMENTS = 255;
+
     /** A child that is ready to start. */
     public static final class Launch {
         private final Submission submission;
         private final boolean isUsersProgram;
 
-        private Launch(SubmitPlan plan) {
-            submission = new Submission(plan.child(), plan.settings());
+        private Launch(SubmitPlan plan, Scratch scratch) throws IOException {
+            submission = new Submission(
+                    plan.child(), Installer.install(plan.child().items(), scratch, false), plan.settings());
             isUsersProgram = plan.runsProgramHere();
         }
 
@@ -51,7 +61,7 @@ public final class SubmitCommand {
             try {
                 submission.run(exception -> thrown.set(Outcome.ofException(exception)));
             } catch (BobbinException e) {
-                if (isUsersProgram) {
+                if (isUsersProgram && !(e instanceof Refusal)) {
                     throw e;
                 }
                 onFailure.accept(e);
@@ -61,59 +71,105 @@ public final class SubmitCommand {
 
     private SubmitCommand() {}
 
-    /** Returns nothing if help was asked for. */
+    /** Returns nothing if there is nothing to start. */
     public static Optional<Launch> prepare(List<String> commandLine) throws IOException {
-        var parsed = SubmitArguments.parse(commandLine);
-        if (parsed.isEmpty()) {
+        var arguments = SubmitArguments.parse(commandLine).orElse(null);
+        if (arguments == null || answeredWithoutProgram(arguments, commandLine.isEmpty())) {
             return Optional.empty();
         }
-        var settings = parsed.get().settings();
+        var configured = Configured.of(Flags.givenIn(arguments.parsed()), System.getenv());
+        var settings = configured.settings();
         var master = Master.of(settings);
+        boolean dry = arguments.has("--dry-run");
+        check(arguments, configured, master);
         var driverJvm = new DriverJvm(settings, master);
-        if (driverJvm.differsFromThisOne()) {
+        if (!dry && driverJvm.differsFromThisOne()) {
             driverJvm.replaceThisOne(commandLine);
         }
-        if (master instanceof Master.Yarn) {
+        sayWhatHasNoEffect(arguments, configured, master);
+        if (!dry && Login.isAskedFor(settings)) {
+            var _ = Login.configuration(settings);
+        } else if (!dry && master instanceof Master.Yarn && (master.isClusterMode() || !arguments.isScript())) {
             YarnClientMode.preload(settings);
         }
-        var program = programOf(parsed.get());
+
+        var scratch = Scratch.inTemporaryDirectory();
+        var program = new ProgramFinder(arguments, settings, master, scratch).find(dry);
         var plan = SubmitPlan.of(program, settings);
-        if (!plan.runsProgramHere()) {
-            try (var loader = new UserClassLoader(program.jarPaths())) {
-                program.load(loader);
-            }
+        if (dry) {
+            plan.describe(program).forEach(System.out::println);
+            configured.describe(plan.settings()).forEach(line -> System.out.println("Setting: " + line));
+            return Optional.empty();
         }
-        return Optional.of(new Launch(plan));
+        if (arguments.has("--verbose")) {
+            configured.describe(plan.settings()).forEach(Console::say);
+        }
+        return Optional.of(new Launch(plan, scratch));
     }
 
-    private static Program programOf(SubmitArguments arguments) throws IOException {
-        var resource = LocalFiles.require(arguments.resource(), "The command line");
-        var jars = new ArrayList<Path>();
-        for (var location : arguments.settings().get(Keys.JARS)) {
-            jars.add(LocalFiles.require(location, "--jars"));
-            mainClassIn(jars.getLast());
+    private static boolean answeredWithoutProgram(SubmitArguments arguments, boolean isEmpty) throws IOException {
+        if (isEmpty || arguments.has("--usage-error")) {
+            new CommandLine(SubmitArguments.spec(false)).usage(System.err);
+            System.exit(isEmpty ? NO_ARGUMENTS : 1);
+        } else if (arguments.has("--help-all")) {
+            new CommandLine(SubmitArguments.spec(true)).usage(System.out);
+        } else if (arguments.has("--version")) {
+            System.out.println("Bobbin " + Installation.version());
+        } else if (arguments.has("--kill") && arguments.has("--status")) {
+            throw new BobbinException("Give --kill or --status, and not both.");
+        } else if (arguments.has("--kill") || arguments.has("--status")) {
+            var ids = List.of(arguments
+                    .value("--kill")
+                    .or(() -> arguments.value("--status"))
+                    .orElse(""));
+            ManageCommands.describe(ids, arguments.has("--kill"), false, arguments.parsed());
+        } else {
+            return false;
         }
-        var jar = resource.toString().endsWith(".java") ? SourceProgram.compile(resource, jars) : resource;
-        jars.addFirst(jar);
-        var declared = mainClassIn(jar);
-        var mainClass = arguments
-                .mainClass()
-                .or(() -> declared)
-                .orElseThrow(() -> new BobbinException(
-                        "The manifest of " + resource + " names no Main-Class. Name one with --class."));
-        return new Program(
-                mainClass, jars.stream().map(Path::toString).distinct().toList(), arguments.programArguments());
+        return true;
     }
 
-    /** Also the check that the file is a jar. */
-    private static Optional<String> mainClassIn(Path jar) throws IOException {
-        try (var file = new JarFile(jar.toFile(), false)) {
-            return Optional.ofNullable(file.getManifest())
-                    .map(manifest -> manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS))
-                    .map(String::strip);
-        } catch (ZipException e) {
+    private static void check(SubmitArguments arguments, Configured configured, Master master) {
+        var settings = configured.settings();
+        if (arguments.has("--remote")) {
+            throw new BobbinException("--remote is for Spark Connect, which Bobbin does not speak. Give --master.");
+        }
+        if (arguments.has("--detach") && !master.isClusterMode()) {
             throw new BobbinException(
-                    "%s is not a jar (%s). Bobbin runs jars and .java files.".formatted(jar, e.getMessage()), e);
+                    "--detach needs --master yarn --deploy-mode cluster, since the driver otherwise runs in this process.");
+        }
+        var _ = arguments.resource();
+        Protections.require(settings);
+        if (DriverJvm.isRestarted()) {
+            return;
+        }
+        var _ = JvmSetup.ofDriver(settings).options();
+        var _ = JvmSetup.ofExecutor(settings).options();
+        // Those of the site have been tried already.
+        Stream.of(
+                        Keys.DRIVER_DEFAULT_JAVA_OPTIONS,
+                        Keys.DRIVER_JAVA_OPTIONS,
+                        Keys.EXECUTOR_DEFAULT_JAVA_OPTIONS,
+                        Keys.EXECUTOR_JAVA_OPTIONS,
+                        YarnKeys.MASTER_JAVA_OPTIONS)
+                .filter(options -> !configured.isFromSite(options))
+                .forEach(options -> JvmOptions.require(settings, options));
+    }
+
+    private static void sayWhatHasNoEffect(SubmitArguments arguments, Configured configured, Master master) {
+        var idle = arguments.idleFlags(master);
+        if (!idle.isEmpty()) {
+            Console.say("No effect on this program with master %s in %s mode: %s."
+                    .formatted(
+                            configured.settings().get(Keys.MASTER),
+                            master.isClusterMode() ? "cluster" : "client",
+                            String.join(", ", idle)));
+        }
+        if (!configured.leftOut().isEmpty()) {
+            Console.say("Left out of spark-defaults.conf: " + String.join(", ", configured.leftOut()) + ".");
+        }
+        if (!configured.foreignKeys().isEmpty()) {
+            Console.say("Not used by Bobbin: " + String.join(", ", configured.foreignKeys()) + ".");
         }
     }
 }

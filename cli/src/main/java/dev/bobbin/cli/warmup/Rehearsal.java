@@ -16,6 +16,7 @@ import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyClient;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
@@ -26,7 +27,6 @@ import dev.bobbin.yarn.client.YarnRehearsal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -154,7 +154,7 @@ public final class Rehearsal implements Application {
         }
 
         @Override
-        public ExecutorSupply open(Settings settings, List<Path> jars, SupplyClient driver) {
+        public ExecutorSupply open(Settings settings, List<Item> items, SupplyClient driver) {
             try {
                 launch = ExecutorLaunch.of(settings, driver.listen("localhost").endpoint());
                 return this;
@@ -175,11 +175,6 @@ public final class Rehearsal implements Application {
 
         @Override
         public void release(int executor) {}
-
-        @Override
-        public List<String> jarsOnExecutors() {
-            return List.of();
-        }
 
         @Override
         public void close() {}

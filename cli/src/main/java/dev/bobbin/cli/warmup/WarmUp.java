@@ -1,7 +1,6 @@
 package dev.bobbin.cli.warmup;
 
 import dev.bobbin.BobbinException;
-import dev.bobbin.cli.arguments.Arguments;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.Scratch;
 import dev.bobbin.common.StartupCache;
@@ -19,12 +18,7 @@ import java.util.Optional;
 public final class WarmUp {
     private WarmUp() {}
 
-    public static void run(List<String> arguments) throws IOException, InterruptedException {
-        var spec = Arguments.command(
-                "warm-up", "Trains the caches that make Bobbin start quickly, unless they are up to date.");
-        if (Arguments.parse(spec, arguments).isEmpty()) {
-            return;
-        }
+    public static void run() throws IOException, InterruptedException {
         var installation = Installation.require("warm-up");
         var directory = Files.createDirectories(Installation.cacheDirectory().orElseThrow());
         try (var lockFile = FileChannel.open(
@@ -86,6 +80,9 @@ public final class WarmUp {
                 cache.name());
         training.command().addAll(1, installation.options());
         training.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+        // The site's defaults and cluster have no part in the rehearsal.
+        training.environment().keySet().removeIf(name -> name.matches("SPARK_.*|MASTER|DEPLOY_MODE"));
+        training.environment().put("BOBBIN_CONF_DIR", directory.toString());
         if (training.redirectErrorStream(true)
                                 .redirectOutput(log.toFile())
                                 .start()

@@ -1,7 +1,9 @@
 package dev.bobbin.common.cluster;
 
 import dev.bobbin.common.net.Listener;
+import dev.bobbin.common.program.Item;
 import java.io.IOException;
+import java.util.List;
 
 /** The driver as a supply sees it. */
 public interface SupplyClient extends SupplyEvents {
@@ -11,4 +13,7 @@ public interface SupplyClient extends SupplyEvents {
      * @param host a name of this machine that the cluster can reach, used unless the user has given one
      */
     Listener listen(String host) throws IOException;
+
+    /** Says, while the supply is being opened, where executors will find these items. The driver sends them the rest. */
+    void placed(List<Item> items);
 }

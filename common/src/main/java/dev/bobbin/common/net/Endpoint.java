@@ -7,11 +7,14 @@ import java.time.Duration;
 
 /** Where a {@link Listener} is, and how to get in. */
 public record Endpoint(String host, int port, Secret secret) {
+    /** Time for three tries by TCP. A firewall that drops packets is then reported, and not waited out. */
+    private static final int CONNECT_MILLIS = 6000;
+
     /** Connects and completes the handshake. The socket's reads time out after {@code timeout}. */
     public Socket dial(Role role, Duration timeout) throws IOException {
         var socket = new Socket(java.net.Proxy.NO_PROXY);
         try {
-            socket.connect(new InetSocketAddress(host, port), millis(timeout));
+            socket.connect(new InetSocketAddress(host, port), Math.min(millis(timeout), CONNECT_MILLIS));
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(millis(timeout));
             Handshake.call(socket, secret, role);

@@ -3,6 +3,7 @@ package dev.bobbin.common.net;
 import dev.bobbin.common.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -34,13 +35,18 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Listens on a free port of the address that {@code host} names. Debian maps a machine's own name to loopback, though
+     * Listens on a port, or with 0 on any, of the address that {@code host} names. Debian maps a machine's own name to loopback, though
      * its peers do not, so for such a name it listens on every address.
      */
-    public static Listener open(String host, Secret secret) throws IOException {
+    public static Listener open(String host, int port, Secret secret) throws IOException {
         var address = InetAddress.getByName(host);
         boolean onlyLocallyLoopback = address.isLoopbackAddress() && !host.matches("localhost(\\..*)?|[\\d.:]+");
-        var server = new ServerSocket(0, BACKLOG, onlyLocallyLoopback ? null : address);
+        return open(host, new InetSocketAddress(onlyLocallyLoopback ? null : address, port), secret);
+    }
+
+    /** Listens on one address, and is called under another. */
+    public static Listener open(String host, InetSocketAddress bound, Secret secret) throws IOException {
+        var server = new ServerSocket(bound.getPort(), BACKLOG, bound.getAddress());
         var listener = new Listener(server, new Endpoint(host, server.getLocalPort(), secret));
         Threads.startVirtual("listener", listener::acceptAll);
         return listener;

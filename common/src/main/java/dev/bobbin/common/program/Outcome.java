@@ -25,7 +25,14 @@ public record Outcome(Kind kind, int exitCode, String reason) {
     /** The failure that has this reason, with the exit code that {@link #ofExitCode} put into it, if it did. */
     public static Outcome ofReason(String reason) {
         var exit = Pattern.compile("The program exited with status (\\d+)\\.").matcher(reason);
-        return exit.matches() ? ofExitCode(Integer.parseInt(exit.group(1))) : failure(reason);
+        return exit.lookingAt() ? new Outcome(Kind.FAILED, Integer.parseInt(exit.group(1)), reason) : failure(reason);
+    }
+
+    /** A program that has caught a job's failure and exited says nothing of the cause, so it is added. */
+    public Outcome after(String firstFailure) {
+        return kind != Kind.FAILED || firstFailure.isEmpty() || reason.contains(firstFailure)
+                ? this
+                : new Outcome(kind, exitCode, reason + "\nThe first job to fail: " + firstFailure);
     }
 
     public static Outcome ofException(Throwable thrown) {

@@ -2,20 +2,26 @@ package dev.bobbin.common.program;
 
 import dev.bobbin.Application;
 import dev.bobbin.BobbinException;
-import java.nio.file.Path;
+import dev.bobbin.common.wire.MessageCodec;
 import java.util.List;
 
-/** A user's program: its jars, the one with the main class first, and what to call. */
-public record Program(String mainClass, List<String> jars, List<String> arguments) {
+/** A user's program: what goes with it, the jar with the main class first, and what to call. */
+public record Program(String mainClass, List<Item> items, List<String> arguments) {
+    public static MessageCodec<Program> codec() {
+        return new MessageCodec<>(Program.class);
+    }
+
     /** Thrown when the program has no such class. */
     public static final class MissingClassException extends BobbinException {
+        public static final int EXIT_CODE = 101;
+
         MissingClassException(String message) {
             super(message);
         }
     }
 
-    public List<Path> jarPaths() {
-        return jars.stream().map(Path::of).toList();
+    public List<Item> jars() {
+        return items.stream().filter(item -> item.kind() == Item.Kind.JAR).toList();
     }
 
     /** Finds the entry point, and runs none of the program's code. */
@@ -23,8 +29,11 @@ public record Program(String mainClass, List<String> jars, List<String> argument
         try {
             return new MainApplication(Class.forName(mainClass, false, loader));
         } catch (ClassNotFoundException e) {
+            var jars = jars();
+            var searched =
+                    jars.isEmpty() ? "no jar" : jars.getFirst().name() + (jars.size() == 1 ? "" : " or the other jars");
             throw new MissingClassException("There is no class %s in %s. Give --class the full name of the main class."
-                    .formatted(mainClass, String.join(", ", jars)));
+                    .formatted(mainClass, searched));
         } catch (LinkageError e) {
             throw new MissingClassException(
                     "Class %s cannot be loaded: %s. Add what it needs with --jars, or compile it for Java %d or older."

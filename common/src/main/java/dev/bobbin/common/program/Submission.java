@@ -1,15 +1,19 @@
 package dev.bobbin.common.program;
 
 import dev.bobbin.Application;
-import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
+import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,11 +29,17 @@ public final class Submission {
     private final Application application;
     private final List<Consumer<Outcome>> atEnd = new CopyOnWriteArrayList<>();
 
-    /** @throws BobbinException if the program has no entry point */
-    public Submission(Program program, Settings settings) {
+    private final Map<String, Path> files;
+    private final CompletableFuture<String> firstFailure = new CompletableFuture<>();
+
+    /** Throws if the program has no entry point. */
+    public Submission(Program program, Installed installed, Settings settings) throws IOException {
+        this.files = installed.files();
         this.program = program;
         this.settings = settings;
-        this.loader = new UserClassLoader(program.jarPaths());
+        this.loader = new UserClassLoader(installed
+                .behind(List.of(settings.get(Keys.DRIVER_CLASS_PATH), settings.get(Keys.DRIVER_DEFAULT_CLASS_PATH)))
+                .classPath());
         this.application = program.load(loader);
     }
 
@@ -43,6 +53,15 @@ public final class Submission {
 
     public Settings settings() {
         return settings;
+    }
+
+    public Map<String, Path> files() {
+        return files;
+    }
+
+    /** Completes with the message of the first job that fails. */
+    public CompletableFuture<String> firstFailure() {
+        return firstFailure;
     }
 
     public UserClassLoader loader() {
@@ -60,6 +79,9 @@ public final class Submission {
             application.start(program.arguments(), settings.asMap());
         } catch (Exception | Error thrown) {
             hideLauncherFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
+            if (thrown instanceof OutOfMemoryError) {
+                Console.say("The driver is out of memory. Raise --driver-memory, or bring less data to it.");
+            }
             onException.accept(thrown);
             throw thrown;
         }
@@ -77,7 +99,7 @@ public final class Submission {
     }
 
     public void ended(Outcome outcome) {
-        atEnd.forEach(listener -> listener.accept(outcome));
+        atEnd.forEach(listener -> listener.accept(outcome.after(firstFailure.getNow(""))));
     }
 
     private static void hideLauncherFrames(Throwable thrown, Set<Throwable> seen) {

@@ -11,4 +11,9 @@ public final class JobProperties {
     public static final String LOG_LEVEL = "bobbin.log.level";
 
     private JobProperties() {}
+
+    /** These too may be spelled with {@code spark.}. */
+    public static String canonical(String key) {
+        return key.startsWith("spark.") ? "bobbin." + key.substring("spark.".length()) : key;
+    }
 }

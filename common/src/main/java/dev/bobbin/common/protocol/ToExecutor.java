@@ -1,12 +1,13 @@
 package dev.bobbin.common.protocol;
 
+import dev.bobbin.common.program.Item;
 import java.util.List;
 import java.util.Map;
 
 /** From the driver. {@link Welcome} comes first, and the end of the connection is the order to exit. */
 public sealed interface ToExecutor {
-    /** The program's settings, and its class path in order. */
-    record Welcome(Map<String, String> settings, List<ProgramJar> jars) implements ToExecutor {}
+    /** The program's settings, and its items in order. */
+    record Welcome(Map<String, String> settings, List<Parcel> items) implements ToExecutor {}
 
     /** Holds for the stage's tasks from here on. */
     record DefineStage(int stage, byte[] code, List<ShuffleInput> inputs, Map<String, String> properties)
@@ -36,8 +37,8 @@ public sealed interface ToExecutor {
     /** Later tasks need this file, whose content is a broadcast. */
     record AddFile(String name, int broadcast, boolean isJar) implements ToExecutor {}
 
-    /** A jar's content or, if that is empty, the path at which the executor already has it. */
-    record ProgramJar(String path, byte[] content) {}
+    /** An item that the executor has at its path or, if that is not {@code there}, its content. */
+    record Parcel(Item item, boolean there, byte[] content) {}
 
     /** For each partition of a map stage, the executor that holds its output and the task that wrote it. */
     record ShuffleInput(int stage, int[] executors, long[] tasks, List<Peer> peers) {}

@@ -15,16 +15,15 @@ import static dev.bobbin.common.settings.Types.WORDS;
 import static dev.bobbin.common.settings.Types.choice;
 
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SequencedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting. docs/settings.md is generated from these definitions. */
+/** The settings, but for {@link YarnKeys}. docs/settings.md is generated from both. */
 public final class Keys {
-    private static final SequencedMap<String, Setting<?>> ALL = new LinkedHashMap<>();
+    static final Map<String, Setting<?>> DEFINED = new ConcurrentHashMap<>();
 
     /** Prefixes whose keys are passed on. */
     public static final String HADOOP = "bobbin.hadoop.";
@@ -43,20 +42,68 @@ public final class Keys {
     public static final Setting<List<String>> JARS =
             define("jars", LIST, "", "Further jars for the driver and the executors.");
 
+    public static final Setting<List<String>> FILES =
+            define("files", LIST, "", "Files for the driver and the executors.");
+    public static final Setting<List<String>> ARCHIVES =
+            define("archives", LIST, "", "Archives to unpack for the driver and the executors.");
+    public static final Setting<List<String>> PYTHON_FILES =
+            define("submit.pyFiles", LIST, "", "Modules and zips for the path of a Python program.");
+    public static final Setting<List<String>> PACKAGES =
+            define("jars.packages", LIST, "", "Maven coordinates, as `group:artifact:version`, of further jars.");
+    public static final Setting<List<String>> EXCLUDED_PACKAGES =
+            define("jars.excludes", LIST, "", "What to leave out of their dependencies, as `group:artifact`.");
+    public static final Setting<List<String>> REPOSITORIES =
+            define("jars.repositories", LIST, "", "Maven repositories to try first.");
+    public static final Setting<String> MAVEN_SETTINGS =
+            define("jars.mavenSettings", TEXT, null, "Maven's settings. Unset, `~/.m2/settings.xml`.");
+    public static final Setting<String> PYTHON = define(
+            "pyspark.python", TEXT, "python3", "The interpreter of a Python program. Unset, `PYSPARK_PYTHON` counts.");
+    public static final Setting<String> DRIVER_PYTHON =
+            define("pyspark.driver.python", TEXT, null, "The same, and it wins.");
+    public static final Setting<String> RSCRIPT =
+            define("r.command", TEXT, "Rscript", "The interpreter of an R program.");
+    public static final Setting<Boolean> AUTHENTICATE =
+            define("authenticate", FLAG, "true", "Connections are always authenticated, whatever this says.");
+    public static final Setting<Pattern> REDACTION = define(
+            "redaction.regex",
+            Types.PATTERN,
+            "(?i)secret|password|passwd|token|credential|access[._]?key",
+            "A setting whose key or value has a match is never shown.");
+
+    public static final Setting<Integer> DRIVER_CORES =
+            define("driver.cores", POSITIVE, "1", "Cores of the driver's container in cluster mode.");
+    public static final Setting<Double> DRIVER_OVERHEAD_FACTOR =
+            define("driver.memoryOverheadFactor", FACTOR, "0.1", "The usual overhead, as a share of the heap.");
+    public static final Setting<Long> DRIVER_LEAST_OVERHEAD =
+            define("driver.minMemoryOverhead", MEMORY, "384m", "The least usual overhead.");
+    public static final Setting<List<String>> DRIVER_DEFAULT_JAVA_OPTIONS =
+            define("driver.defaultJavaOptions", WORDS, "", "A site's options, which come before the extra ones.");
+    public static final Setting<String> DRIVER_CLASS_PATH = define(
+            "driver.extraClassPath",
+            TEXT,
+            "",
+            "A class path on the driver's machine, which comes before the program's jars.");
+    public static final Setting<String> DRIVER_DEFAULT_CLASS_PATH =
+            define("driver.defaultExtraClassPath", TEXT, "", "The same, after that one.");
+    public static final Setting<String> DRIVER_LIBRARY_PATH =
+            define("driver.extraLibraryPath", TEXT, null, "Directories of native libraries for the driver.");
+    public static final Setting<String> DRIVER_BIND_ADDRESS = define(
+            "driver.bindAddress", TEXT, null, "The address that the driver listens on, if that is not `driver.host`.");
+    public static final Setting<Integer> DRIVER_PORT =
+            define("driver.port", Types.PORT, "0", "The driver's one port; 0 for any.");
+    public static final Setting<Integer> PORT_RETRIES =
+            define("port.maxRetries", COUNT, "16", "How many of the following ports to try if that one is taken.");
     public static final Setting<Long> DRIVER_MEMORY =
             define("driver.memory", MEMORY, "1g", "The driver's heap. Unset in client mode, the JVM chooses.");
     public static final Setting<Long> DRIVER_OVERHEAD = define(
-            "driver.memoryOverhead",
-            MEMORY,
-            null,
-            "Container memory beyond the heap. Unset, a tenth of the heap and at least 384m.");
+            "driver.memoryOverhead", MEMORY, null, "Container memory beyond the heap, in place of the usual overhead.");
     public static final Setting<List<String>> DRIVER_JAVA_OPTIONS =
             define("driver.extraJavaOptions", WORDS, "", "Options for the driver's JVM.");
     public static final Setting<String> DRIVER_HOST = define(
             "driver.host",
             TEXT,
             null,
-            "The address that the driver listens on. Unset, the one that leads to the ResourceManager.");
+            "The address at which the cluster calls the driver. Unset, the one that leads to the ResourceManager.");
     public static final Setting<Long> MAX_RESULT_SIZE = define(
             "driver.maxResultSize",
             BYTES,
@@ -64,7 +111,17 @@ public final class Keys {
             "The most that one job may bring to the driver, packed; 0 for no limit.");
 
     public static final Setting<Integer> EXECUTORS =
-            define("executor.instances", POSITIVE, "2", "How many executors to ask for.");
+            define("executor.instances", COUNT, "2", "How many executors to ask for.");
+    public static final Setting<Double> EXECUTOR_OVERHEAD_FACTOR =
+            define("executor.memoryOverheadFactor", FACTOR, "0.1", "As for the driver.");
+    public static final Setting<Long> EXECUTOR_LEAST_OVERHEAD =
+            define("executor.minMemoryOverhead", MEMORY, "384m", "As for the driver.");
+    public static final Setting<List<String>> EXECUTOR_DEFAULT_JAVA_OPTIONS =
+            define("executor.defaultJavaOptions", WORDS, "", "As for the driver.");
+    public static final Setting<String> EXECUTOR_CLASS_PATH =
+            define("executor.extraClassPath", TEXT, "", "As for the driver.");
+    public static final Setting<String> EXECUTOR_LIBRARY_PATH =
+            define("executor.extraLibraryPath", TEXT, null, "As for the driver.");
     public static final Setting<Integer> EXECUTOR_CORES =
             define("executor.cores", POSITIVE, "1", "Cores of each executor.");
     public static final Setting<Long> EXECUTOR_MEMORY =
@@ -77,7 +134,7 @@ public final class Keys {
             "executor.maxNumFailures",
             POSITIVE,
             null,
-            "How many executors in a row may fail to start. Unset, twice their number and at least 3.");
+            "How many executors in a row may fail to start while none runs. Unset, twice their number and at least 3.");
     public static final Setting<Double> MEMORY_FRACTION = define(
             "memory.fraction",
             FRACTION,
@@ -94,30 +151,6 @@ public final class Keys {
             define("rpc.message.maxSize", MEMORY, "128m", "The most that a stage's functions may capture, serialized.");
     public static final Setting<Integer> DEFAULT_PARALLELISM = define(
             "default.parallelism", POSITIVE, null, "Partitions of `parallelize` and of shuffles that name no number.");
-
-    public static final Setting<String> QUEUE = define("yarn.queue", TEXT, "default", "The YARN queue.");
-    public static final Setting<Boolean> UNMANAGED_MASTER = define(
-            "yarn.unmanagedAM.enabled",
-            FLAG,
-            "false",
-            "In client mode, negotiate from the client and save the master's container.");
-    public static final Setting<Long> MASTER_MEMORY =
-            define("yarn.am.memory", MEMORY, "256m", "The heap of the ApplicationMaster.");
-    public static final Setting<String> STAGING_DIRECTORY = define(
-            "yarn.stagingDir",
-            TEXT,
-            null,
-            "Where to upload, in a folder named for the user. Unset, the user's home on the default file system.");
-    public static final Setting<String> NODE_JAVA_HOME = define(
-            "yarn.javaHome",
-            TEXT,
-            null,
-            "A Java 25 that is installed on every node, to use in place of shipping the client's.");
-    public static final Setting<String> JAVA_ARCHIVE = define(
-            "yarn.javaArchive",
-            TEXT,
-            null,
-            "A .tar.gz, .tgz, .tar or .zip of a Java 25 for the nodes, to ship in place of the client's.");
 
     public static final Setting<Integer> TASK_CPUS =
             define("task.cpus", POSITIVE, "1", "Cores that each task occupies.");
@@ -220,16 +253,17 @@ public final class Keys {
     private Keys() {}
 
     public static List<Setting<?>> all() {
-        return List.copyOf(ALL.values());
+        return List.copyOf(KeyIndex.ALL.values());
     }
 
-    static Optional<Setting<?>> find(String key) {
-        return Optional.ofNullable(ALL.get(key));
+    /** Those that list what goes with a program. */
+    public static List<Setting<?>> lists() {
+        return List.of(JARS, FILES, ARCHIVES, PYTHON_FILES, PACKAGES, YarnKeys.JARS, YarnKeys.FILES, YarnKeys.ARCHIVES);
     }
 
-    private static <T> Setting<T> define(String name, Setting.Type<T> type, @Nullable String defaultText, String help) {
+    static <T> Setting<T> define(String name, Setting.Type<T> type, @Nullable String defaultText, String help) {
         var setting = new Setting<>("bobbin." + name, type, defaultText, help);
-        ALL.put(setting.key(), setting);
+        DEFINED.put(setting.key(), setting);
         return setting;
     }
 }

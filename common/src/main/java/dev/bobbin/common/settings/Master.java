@@ -15,6 +15,10 @@ public sealed interface Master {
 
     record Yarn(DeployMode mode) implements Master {}
 
+    default boolean isClusterMode() {
+        return this instanceof Yarn(var mode) && mode == DeployMode.CLUSTER;
+    }
+
     /** Reads the settings, and throws if the URL is unknown or does not go with the deploy mode. */
     static Master of(Settings settings) {
         var url = settings.get(Keys.MASTER).strip();

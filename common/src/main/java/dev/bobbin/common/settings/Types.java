@@ -2,12 +2,13 @@ package dev.bobbin.common.settings;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
 /** The kinds of value that settings take. */
 final class Types {
@@ -15,6 +16,11 @@ final class Types {
     static final Setting.Type<Boolean> FLAG = choice(Map.of("true", true, "false", false));
     static final Setting.Type<Integer> COUNT = wholeNumber(0);
     static final Setting.Type<Integer> POSITIVE = wholeNumber(1);
+    static final Setting.Type<Integer> PORT = new Setting.Type<>("a port from 0 to 65535", text -> {
+        int port = COUNT.parser().apply(text);
+        return require(port <= 0xFFFF, port);
+    });
+    static final Setting.Type<Pattern> PATTERN = new Setting.Type<>("a regular expression", Pattern::compile);
     static final Setting.Type<Double> FACTOR = decimal("a number above 0", Double.MAX_VALUE);
     static final Setting.Type<Double> FRACTION = decimal("a number above 0 and at most 1", 1);
     static final Setting.Type<Long> BYTES = size(1);
@@ -99,11 +105,20 @@ final class Types {
                 .longValueExact();
     }
 
+    /** A comma within a glob's braces separates nothing. */
     private static List<String> items(String text) {
-        return Arrays.stream(text.split(","))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
+        var items = new ArrayList<String>();
+        int depth = 0;
+        for (int start = 0, end = 0; end <= text.length(); end++) {
+            char next = end < text.length() ? text.charAt(end) : ',';
+            depth = end == text.length() ? 0 : Math.max(0, depth + (next == '{' ? 1 : next == '}' ? -1 : 0));
+            if (next == ',' && depth == 0) {
+                items.add(text.substring(start, end).strip());
+                start = end + 1;
+            }
+        }
+        items.removeIf(String::isEmpty);
+        return items;
     }
 
     private static <T> T require(boolean valid, T value) {

@@ -1,13 +1,22 @@
 package dev.bobbin.common.settings;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 
 /** Splits JVM options at white space. Quotes group, a backslash escapes, and nothing is ever expanded. */
-final class Words {
+public final class Words {
     private Words() {}
 
-    static List<String> split(String text) {
+    /** The reverse of {@link #split}. */
+    public static String join(List<String> words) {
+        return words.stream()
+                .map(word -> word.matches("[^\\s\"'\\\\]+") ? word : '"' + word.replaceAll("[\"\\\\]", "\\\\$0") + '"')
+                .collect(joining(" "));
+    }
+
+    public static List<String> split(String text) {
         var words = new ArrayList<String>();
         StringBuilder word = null;
         char quote = 0;

@@ -40,7 +40,7 @@ class ConnectionTest {
 
     @BeforeEach
     void listen() throws IOException {
-        listener = Listener.open("127.0.0.1", secret);
+        listener = Listener.open("127.0.0.1", 0, secret);
         listener.handle(Role.EXECUTOR, admitted::add);
     }
 

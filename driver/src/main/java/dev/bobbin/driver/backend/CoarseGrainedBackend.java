@@ -3,6 +3,7 @@ package dev.bobbin.driver.backend;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.common.Console;
 import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.cluster.ExecutorExit;
@@ -11,11 +12,11 @@ import dev.bobbin.common.cluster.SupplyClient;
 import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Listener;
 import dev.bobbin.common.net.Role;
-import dev.bobbin.common.net.Secret;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.Hello;
 import dev.bobbin.common.protocol.ToExecutor;
-import dev.bobbin.common.protocol.ToExecutor.ProgramJar;
+import dev.bobbin.common.protocol.ToExecutor.Parcel;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
@@ -39,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 public final class CoarseGrainedBackend implements Backend {
     private final Settings settings;
     private final ClusterManager manager;
-    private final List<Path> jars;
+    private final List<Item> items;
+    private final Map<String, Item> placed = new ConcurrentHashMap<>();
     private final CompletableFuture<Welcome> welcome = new CompletableFuture<>();
     private final Map<Integer, Connection<ToDriver, ToExecutor>> connections = new ConcurrentHashMap<>();
 
@@ -52,21 +54,21 @@ public final class CoarseGrainedBackend implements Backend {
     private volatile @Nullable Listener listener;
     private volatile @Nullable ExecutorSupply supply;
 
-    public CoarseGrainedBackend(Settings settings, ClusterManager manager, List<Path> jars) {
+    public CoarseGrainedBackend(Settings settings, ClusterManager manager, List<Item> items) {
         this.settings = settings;
         this.manager = manager;
-        this.jars = jars;
+        this.items = items;
         this.failedStarts = new FailedStarts(settings);
     }
 
     @Override
     public void start(BackendEvents events) {
         try {
-            supply = manager.open(settings, jars, new Client(events));
-            welcome.complete(new Welcome(settings.asMap(), shippedJars(supply().jarsOnExecutors())));
+            supply = manager.open(settings, items, new Client(events));
+            welcome.complete(new Welcome(settings.without(Keys.lists()).asMap(), parcels()));
         } catch (IOException e) {
             close();
-            throw new BobbinException("Cannot read the program's jars: " + e, e);
+            throw new BobbinException("Cannot read the program's files: " + e, e);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -101,13 +103,16 @@ public final class CoarseGrainedBackend implements Backend {
         connections.keySet().forEach(this::drop);
     }
 
-    private List<ProgramJar> shippedJars(List<String> alreadyThere) throws IOException {
-        var shipped = new ArrayList<ProgramJar>();
-        alreadyThere.forEach(path -> shipped.add(new ProgramJar(path, new byte[0])));
-        for (var jar : alreadyThere.isEmpty() ? jars : List.<Path>of()) {
-            shipped.add(new ProgramJar(jar.getFileName().toString(), Files.readAllBytes(jar)));
+    private List<Parcel> parcels() throws IOException {
+        var parcels = new ArrayList<Parcel>();
+        for (var item : items) {
+            var there = item.isEverywhere() ? item : placed.get(item.name());
+            parcels.add(
+                    there != null
+                            ? new Parcel(there, true, new byte[0])
+                            : new Parcel(item, false, Files.readAllBytes(Path.of(item.path()))));
         }
-        return shipped;
+        return parcels;
     }
 
     private synchronized void repeatRequest() {
@@ -189,10 +194,20 @@ public final class CoarseGrainedBackend implements Backend {
 
         @Override
         public Listener listen(String host) throws IOException {
-            var opened = Listener.open(settings.find(Keys.DRIVER_HOST).orElse(host), Secret.generate());
+            var opened = DriverPort.open(settings, host);
             opened.handle(Role.EXECUTOR, socket -> serve(socket, events));
             listener = opened;
             return opened;
+        }
+
+        @Override
+        public void placed(List<Item> there) {
+            there.forEach(item -> placed.put(item.name(), item));
+        }
+
+        @Override
+        public void notice(String message) {
+            Console.say(message);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.bobbin.driver.plan;
 import dev.bobbin.BobbinException;
 import dev.bobbin.JobCancelledException;
 import dev.bobbin.common.Threads;
+import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.protocol.JobProperties;
 import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.loop.Job;
@@ -132,9 +133,12 @@ public final class JobRunner {
             case Job.Ending.Finished(byte[][] results) -> results;
             case Job.Ending.Cancelled(String reason) ->
                 throw new JobCancelledException(job + " was cancelled: " + reason + ".");
-            case Job.Ending.Failed(Failure failure) ->
+            case Job.Ending.Failed(Failure failure) -> {
+                Submission.current()
+                        .ifPresent(submission -> submission.firstFailure().complete(failure.message()));
                 throw new BobbinException(
                         failure.message(), Closures.readException(failure.exception(), environment.loader()));
+            }
         };
     }
 }

@@ -59,10 +59,9 @@ public final class HadoopSetup {
     }
 
     /** Reads a whole file. */
-    public static byte[] readAll(String location, Map<String, String> overrides, Environment environment)
-            throws IOException {
+    public static byte[] readAll(String location, Environment environment) throws IOException {
         var path = new org.apache.hadoop.fs.Path(location);
-        try (var in = path.getFileSystem(with(overrides, environment)).open(path)) {
+        try (var in = path.getFileSystem(of(environment)).open(path)) {
             return in.readAllBytes();
         }
     }

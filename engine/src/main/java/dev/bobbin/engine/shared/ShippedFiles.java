@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.bobbin.Bobbin;
 import dev.bobbin.BobbinException;
 import dev.bobbin.common.Scratch;
+import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.protocol.ToExecutor.AddFile;
+import dev.bobbin.engine.Environment;
 import dev.bobbin.spi.CurrentTask;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,9 +33,10 @@ public final class ShippedFiles implements AutoCloseable {
     private final Queue<AddFile> announced = new ConcurrentLinkedQueue<>();
     private final ReentrantLock fetching = new ReentrantLock();
 
-    public ShippedFiles(Scratch scratch, UserClassLoader loader) {
+    public ShippedFiles(Scratch scratch, Environment environment) {
         this.scratch = scratch;
-        this.loader = loader;
+        this.loader = environment.loader();
+        files.putAll(environment.files());
         OPEN.addFirst(this);
     }
 
@@ -44,14 +47,17 @@ public final class ShippedFiles implements AutoCloseable {
         return candidates.stream()
                 .flatMap(shipped -> shipped.find(name).stream())
                 .findFirst()
+                .or(() -> Submission.current()
+                        .map(submission -> submission.files().get(name)))
                 .orElseThrow(() -> new BobbinException(
-                        "No file named %s was shipped with the program, which has %s. Add it with addFile."
+                        "No file named %s was shipped with the program, which has %s. Give it to --files or addFile."
                                 .formatted(
                                         name,
                                         candidates.stream()
                                                 .flatMap(shipped -> shipped.files.keySet().stream())
                                                 .sorted()
                                                 .distinct()
+                                                .limit(20)
                                                 .toList())));
     }
 

@@ -11,7 +11,6 @@ import dev.bobbin.common.protocol.ToDriver.Stopped;
 import dev.bobbin.common.protocol.ToDriver.Succeeded;
 import dev.bobbin.common.protocol.ToDriver.Threw;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
-import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.TaskAbort;
 import dev.bobbin.engine.block.BlockWriter;
@@ -152,7 +151,7 @@ final class Task implements TaskScope {
 
     @Override
     public Optional<String> getLocalProperty(String key) {
-        return Optional.ofNullable(stage.properties().get(Settings.canonical(key)));
+        return Optional.ofNullable(stage.properties().get(JobProperties.canonical(key)));
     }
 
     @Override

@@ -61,7 +61,7 @@ public record Workshop(
                 blocks,
                 locator,
                 new Broadcasts(blocks, locator, environment.codecs(), scratch),
-                new ShippedFiles(scratch, environment.loader()),
+                new ShippedFiles(scratch, environment),
                 (memory - storage) / slots,
                 resultLimit(settings));
     }

@@ -45,7 +45,7 @@ class FetchTest {
 
     @BeforeEach
     void serve() throws IOException {
-        server = Listener.open("127.0.0.1", secret);
+        server = Listener.open("127.0.0.1", 0, secret);
         server.handle(Role.BLOCK_READER, new BlockServer(remote));
     }
 

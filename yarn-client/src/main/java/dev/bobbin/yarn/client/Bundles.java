@@ -6,7 +6,6 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -49,27 +48,12 @@ final class Bundles {
     /** The site's Hadoop settings, without the file that holds the daemons' key store passwords. */
     static Bundle configuration(Path directory) throws IOException {
         var files = new TreeMap<String, Path>();
-        try (var found = Files.newDirectoryStream(directory, "*.xml")) {
+        try (var found = Files.newDirectoryStream(directory, "{*.xml,krb5.conf}")) {
             for (var file : found) {
                 if (isReadableFile(file) && !file.endsWith("ssl-server.xml")) {
                     files.put(file.getFileName().toString(), file);
                 }
             }
-        }
-        return new Bundle(files);
-    }
-
-    /** The jars under names that are distinct, in order, and safe in any locale. */
-    static Bundle program(List<Path> jars) {
-        var files = new TreeMap<String, Path>();
-        for (var jar : jars) {
-            files.put(
-                    String.format(
-                            Locale.ROOT,
-                            "%05d-%s",
-                            files.size(),
-                            jar.getFileName().toString().replaceAll("[^\\w.-]", "_")),
-                    jar);
         }
         return new Bundle(files);
     }

@@ -1,28 +1,32 @@
 package dev.bobbin.yarn.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.common.Console;
 import dev.bobbin.common.Threads;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyClient;
 import dev.bobbin.common.net.Role;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.program.Outcome;
+import dev.bobbin.common.program.Program;
 import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.DeployMode;
-import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.executor.ExecutorLaunch;
 import dev.bobbin.yarn.master.ApplicationSpec;
 import dev.bobbin.yarn.master.RemoteSupply;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +59,7 @@ final class ClientModeApplication implements ExecutorSupply {
             Thread.ofPlatform().name("bobbin-follower").daemon().unstarted(this::watch);
     private volatile @Nullable MasterHandle master;
     private volatile boolean finishing;
+    private volatile Outcome.@Nullable Kind recorded;
 
     private ClientModeApplication(YarnApplication application, SupplyClient driver) {
         this.application = application;
@@ -62,11 +67,12 @@ final class ClientModeApplication implements ExecutorSupply {
         this.follower = new Follower(application, POLL);
     }
 
-    static ExecutorSupply start(Settings settings, List<Path> jars, SupplyClient driver) {
+    static ExecutorSupply start(Settings settings, List<Item> items, SupplyClient driver) {
         for (var earlier = LINGERING.poll(); earlier != null; earlier = LINGERING.poll()) {
             earlier.finish(Outcome.SUCCESS);
         }
-        var started = new ClientModeApplication(new YarnApplication(settings, DeployMode.CLIENT, jars), driver);
+        var started = new ClientModeApplication(
+                new YarnApplication(settings, DeployMode.CLIENT, new Program("", items, List.of())), driver);
         Submission.current().ifPresent(submission -> submission.atEnd(started::finish));
         try {
             started.submit(settings);
@@ -90,11 +96,6 @@ final class ClientModeApplication implements ExecutorSupply {
     }
 
     @Override
-    public List<String> jarsOnExecutors() {
-        return supply().jarsOnExecutors();
-    }
-
-    @Override
     public void close() {
         supply().close();
         if (Submission.current().isPresent()) {
@@ -109,15 +110,23 @@ final class ClientModeApplication implements ExecutorSupply {
     }
 
     private void submit(Settings settings) throws IOException, YarnException {
-        var listening = Threads.fork("listen", () -> driver.listen(application.addressFacingCluster()));
-        var image = application.prepare();
+        var listening = Threads.fork(
+                "listen", () -> driver.listen(application.resourceManager().addressFacingCluster()));
+        var shipped = application.prepare();
+        var image = shipped.image();
+        driver.placed(shipped.placed());
         var listener = Threads.resultOf(listening);
         var launch = ExecutorLaunch.of(settings, listener.endpoint());
-        if (settings.get(Keys.UNMANAGED_MASTER)) {
+        boolean unmanaged = settings.get(YarnKeys.UNMANAGED_MASTER);
+        if (unmanaged && UserGroupInformation.isSecurityEnabled()) {
+            Console.say("Under Kerberos YARN gives an unmanaged master no token, so a managed one is used.");
+            unmanaged = false;
+        }
+        if (unmanaged) {
             application.submit(Optional.empty());
             master = UnmanagedMaster.start(application, image, launch, driver, follower::hurry);
         } else {
-            var remote = new RemoteSupply(launch, settings, image.jars(), driver);
+            var remote = new RemoteSupply(launch, settings, driver);
             // The master may call only after the driver has closed, and must still hear how the program ended.
             listener.keepOpenFor(Role.APPLICATION_MASTER, socket -> {
                 remote.serve(socket);
@@ -132,7 +141,9 @@ final class ClientModeApplication implements ExecutorSupply {
     private void watch() {
         String reason;
         try {
-            reason = Follower.describe(application.id(), Follower.outcomeOf(follower.awaitEnd()));
+            var outcome = Follower.outcomeOf(follower.awaitEnd());
+            recorded = outcome.kind();
+            reason = Follower.describe(application.id(), outcome);
         } catch (BobbinException e) {
             reason = String.valueOf(e.getMessage());
         }
@@ -153,6 +164,7 @@ final class ClientModeApplication implements ExecutorSupply {
         }
         finishing = true;
         var handle = master;
+        boolean submitted = application.isOpen();
         if (handle != null && (handle.hasStarted() || outcome.kind() != Outcome.Kind.KILLED)) {
             handle.finish(outcome);
             follower.hurry();
@@ -166,6 +178,10 @@ final class ClientModeApplication implements ExecutorSupply {
                         ? "The program ended before YARN had started its master."
                         : outcome.reason());
         driver.failed(ENDED);
+        if (submitted) {
+            // Schedulers take the last id that they see for the application's.
+            Console.say(application.id() + " " + requireNonNullElse(recorded, Outcome.Kind.KILLED) + ".");
+        }
     }
 
     private record Managed(RemoteSupply supply) implements MasterHandle {

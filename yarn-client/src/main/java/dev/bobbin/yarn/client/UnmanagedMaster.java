@@ -9,6 +9,7 @@ import dev.bobbin.common.cluster.SupplyEvents;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.executor.ExecutorLaunch;
 import dev.bobbin.yarn.master.ContainerImage;
+import dev.bobbin.yarn.master.ExecutorIndex;
 import dev.bobbin.yarn.master.Negotiator;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
@@ -26,7 +27,7 @@ record UnmanagedMaster(Negotiator negotiator, ExecutorSupply supply) implements 
             Runnable whenStopped)
             throws IOException, YarnException {
         var user = withMasterToken(application);
-        var negotiator = new Negotiator(image);
+        var negotiator = new Negotiator(image, application.settings(), 1, ExecutorIndex.onClient(application.id()));
         var master = new UnmanagedMaster(negotiator, negotiator.openPool(launch, driver));
         Threads.start("negotiator", () -> {
             try {

@@ -4,11 +4,11 @@ import dev.bobbin.common.Threads;
 import dev.bobbin.common.cluster.ClusterManager;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyClient;
+import dev.bobbin.common.program.Item;
 import dev.bobbin.common.settings.DeployMode;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.yarn.master.YarnSetup;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Gives a driver on this machine its executors, by submitting an application for it. */
@@ -25,7 +25,7 @@ public final class YarnClientMode implements ClusterManager {
     }
 
     @Override
-    public ExecutorSupply open(Settings settings, List<Path> jars, SupplyClient driver) {
-        return ClientModeApplication.start(settings, jars, driver);
+    public ExecutorSupply open(Settings settings, List<Item> items, SupplyClient driver) {
+        return ClientModeApplication.start(settings, items, driver);
     }
 }

@@ -9,9 +9,11 @@ import dev.bobbin.common.net.Role;
 import dev.bobbin.common.net.Secret;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.common.program.Program;
+import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.DeployMode;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.yarn.master.ApplicationSpec;
 import dev.bobbin.yarn.master.ToClient;
 import dev.bobbin.yarn.master.ToClient.Output;
@@ -19,17 +21,14 @@ import dev.bobbin.yarn.master.ToClient.ProgramEnded;
 import dev.bobbin.yarn.master.ToClient.Receipt;
 import java.io.IOException;
 import java.net.Socket;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
-/**
- * Runs a program in cluster mode: packages, stages and submits it, shows its output, and ends as it ended.
- */
+/** Runs a program in cluster mode: packages, stages and submits it, shows its output, and ends as it ended. */
 public final class YarnClusterApplication implements Application {
     /** The program did not succeed. The message says so, and its output has been shown. */
     public static final class UnsuccessfulException extends BobbinException {
@@ -41,36 +40,68 @@ public final class YarnClusterApplication implements Application {
         }
     }
 
-    private static final String END_OF_JARS = "--";
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration DIAL_TIMEOUT = Duration.ofSeconds(5);
+    private static final int HUNG_UP = 128 + 1;
 
-    /** The arguments that make it run this program: the main class, the jars, {@code --} and the program's own. */
+    /** The arguments that make it run this program. */
     public static List<String> argumentsFor(Program program) {
-        return Stream.of(List.of(program.mainClass()), program.jars(), List.of(END_OF_JARS), program.arguments())
-                .flatMap(List::stream)
-                .toList();
+        return List.of(Program.codec().toText(program));
     }
 
     @Override
     public void start(List<String> arguments, Map<String, String> given) {
         var settings = Settings.of(given);
-        int endOfJars = arguments.indexOf(END_OF_JARS);
-        var jars = arguments.subList(1, endOfJars).stream().map(Path::of).toList();
-        try (var application = new YarnApplication(settings, DeployMode.CLUSTER, jars)) {
-            var onSignal = new Thread(() -> application.abandon("The client was interrupted."), "bobbin-kill");
-            Runtime.getRuntime().addShutdownHook(onSignal);
-            var program = new Program(
-                    arguments.getFirst(),
-                    application.prepare().jars(),
-                    arguments.subList(endOfJars + 1, arguments.size()));
-            var secret = Secret.generate();
-            application.submit(Optional.of(new ApplicationSpec.Host(program, secret)));
-            var outcome = follow(application, secret, settings);
-            if (outcome.kind() != Outcome.Kind.SUCCEEDED) {
-                throw new UnsuccessfulException(Follower.describe(application.id(), outcome), outcome.exitCode());
+        try (var application = new YarnApplication(
+                settings, DeployMode.CLUSTER, Program.codec().fromText(arguments.getFirst()))) {
+            var signalled = new AtomicBoolean();
+            Submission.current()
+                    .ifPresent(submission -> submission.atEnd(ending -> {
+                        signalled.set(true);
+                        onSignal(application, ending);
+                    }));
+            try {
+                run(application, settings);
+            } catch (RuntimeException e) {
+                // The JVM is exiting, and the hook has the last word.
+                if (!signalled.get()) {
+                    throw e;
+                }
             }
-            Console.say(Follower.describe(application.id(), outcome));
+        }
+    }
+
+    private static void run(YarnApplication application, Settings settings) {
+        var _ = application.prepare();
+        var secret = Secret.generate();
+        application.submit(Optional.of(new ApplicationSpec.Host(secret)));
+        if (!settings.get(YarnKeys.WAIT)) {
+            application.detach();
+            System.out.println(application.id());
+            return;
+        }
+        var outcome = follow(application, secret, settings);
+        if (outcome.kind() != Outcome.Kind.SUCCEEDED) {
+            throw new UnsuccessfulException(Follower.describe(application.id(), outcome), outcome.exitCode());
+        }
+        Console.say(Follower.describe(application.id(), outcome));
+    }
+
+    private static void onSignal(YarnApplication application, Outcome ending) {
+        synchronized (application) {
+            boolean running = application.isOpen();
+            boolean detaches = running && ending.exitCode() == HUNG_UP;
+            if (detaches) {
+                application.detach();
+            } else {
+                application.abandon("The client was interrupted.");
+            }
+            if (running) {
+                Console.say(
+                        detaches
+                                ? "Detached from " + application.id() + ", which runs on."
+                                : application.id() + " KILLED. The client was interrupted.");
+            }
         }
     }
 
@@ -80,12 +111,21 @@ public final class YarnClusterApplication implements Application {
         if (Follower.isOver(report)) {
             return Follower.outcomeOf(report);
         }
-        var told = attach(new Endpoint(hostOf(report), report.getRpcPort(), secret), application, settings);
-        follower.hurry();
-        var recorded = Follower.outcomeOf(follower.awaitEnd());
-        if (told.isEmpty() && recorded.kind() != Outcome.Kind.KILLED) {
-            Console.say(
-                    "The output shown may be incomplete. All of it is in the logs of the application's first container.");
+        Optional<Outcome> told = Optional.empty();
+        while (!Follower.isOver(report)) {
+            var attempt = report.getCurrentApplicationAttemptId();
+            told = attach(new Endpoint(hostOf(report), report.getRpcPort(), secret), application, settings);
+            follower.hurry();
+            report = follower.awaitReport(
+                    next -> next.getRpcPort() > 0 && !attempt.equals(next.getCurrentApplicationAttemptId()));
+            if (!Follower.isOver(report)) {
+                Console.say("The ApplicationMaster was lost, so the program starts again (" + YarnKeys.ATTEMPTS.key()
+                        + ").");
+            }
+        }
+        var recorded = Follower.outcomeOf(report);
+        if (told.isEmpty() && recorded.kind() != Outcome.Kind.KILLED && application.isOpen()) {
+            Console.say("The output shown may be incomplete. `bobbin logs` has all of it.");
         }
         // YARN's record decides. The master's word adds the exit code, and its stack trace has been shown already.
         return told.filter(outcome -> outcome.kind() == recorded.kind())

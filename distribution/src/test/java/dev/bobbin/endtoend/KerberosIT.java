@@ -1,0 +1,103 @@
+package dev.bobbin.endtoend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The three ways to log in, each through to a container that reads and writes HDFS. */
+class KerberosIT {
+    private static final Path CLUSTER = Cli.WORK.resolve("secure");
+    private static final Path KEYTAB = CLUSTER.resolve("conf/user.keytab");
+    private static final String USER = System.getProperty("user.name");
+
+    @TempDir
+    private Path directory;
+
+    @BeforeAll
+    static void start() {
+        new Cli()
+                .run(
+                        "minicluster",
+                        "start",
+                        CLUSTER,
+                        "--kerberos",
+                        "--nodes",
+                        1,
+                        "-Dhadoop.proxyuser." + USER + ".hosts=*",
+                        "-Dhadoop.proxyuser." + USER + ".users=alice")
+                .succeeded();
+        dfs("-put", Cli.WORD_COUNT, "/text");
+    }
+
+    @AfterAll
+    static void stop() {
+        new Cli().run("minicluster", "stop", CLUSTER);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"UNMANAGED", "CLUSTER"})
+    void byKeytab(SharedCluster.Mode mode) {
+        var result = cli().run(
+                        mode.submit(),
+                        "--principal",
+                        USER,
+                        "--keytab",
+                        KEYTAB,
+                        Cli.WORD_COUNT,
+                        "/text",
+                        "counts-" + mode);
+
+        assertThat(result.succeeded().stdout().lines()).hasSize(10);
+    }
+
+    @Test
+    void byTicketAndForAnotherUser() throws Exception {
+        dfs("-mkdir", "/user/alice");
+        dfs("-chown", "alice", "/user/alice");
+        var kinit = new ProcessBuilder("kinit", "-k", "-t", KEYTAB.toString(), USER).redirectErrorStream(true);
+        kinit.environment()
+                .putAll(Map.of("KRB5_CONFIG", CLUSTER.resolve("conf/krb5.conf").toString(), "KRB5CCNAME", ticket()));
+        var process = kinit.start();
+        assertThat(process.waitFor())
+                .as(process.inputReader(UTF_8).readAllAsString())
+                .isZero();
+
+        assertThat(cli().run("doctor").succeeded().stdout()).contains("by a Kerberos ticket");
+        cli().run(SharedCluster.Mode.CLUSTER.submit(), "--proxy-user", "alice", Cli.WORD_COUNT, "/text", "counts")
+                .succeeded();
+        assertThat(dfs("-stat", "%u", "/user/alice/counts/part-00000")).isEqualTo("alice\n");
+        cli().run(SharedCluster.Mode.CLUSTER.submit(), "--proxy-user", "eve", Cli.PROGRAMS)
+                .refused("refuses --proxy-user");
+    }
+
+    @Test
+    void withoutEitherTheRemedyIsGiven() {
+        cli().run(SharedCluster.Mode.CLUSTER.submit(), Cli.PROGRAMS).refused("no valid ticket", "kinit");
+    }
+
+    private Cli cli() {
+        return new Cli()
+                .with("HADOOP_CONF_DIR", CLUSTER.resolve("conf").toString())
+                .with("KRB5CCNAME", ticket());
+    }
+
+    private String ticket() {
+        return "FILE:" + directory.resolve("ticket");
+    }
+
+    private static String dfs(Object... words) {
+        return new Cli()
+                .run("minicluster", "dfs", CLUSTER, List.of(words))
+                .succeeded()
+                .stdout();
+    }
+}

@@ -1,0 +1,5 @@
+/** Resolves `--packages`. */
+@NullMarked
+package dev.bobbin.packages;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.bobbin.yarn.client;
+
+import dev.bobbin.BobbinException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The cluster's configuration on this machine. */
+public final class SiteFiles {
+    private SiteFiles() {}
+
+    /** The directory that {@code bin/bobbin} has put on the class path. */
+    public static Path directory() {
+        var directory = Stream.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")
+                .map(System::getenv)
+                .filter(value -> value != null && !value.isEmpty())
+                .map(Path::of)
+                .findFirst()
+                .orElseThrow(
+                        () -> new BobbinException(
+                                "YARN needs the cluster's configuration, but neither HADOOP_CONF_DIR nor YARN_CONF_DIR is set. "
+                                        + "Set one to the directory with yarn-site.xml, or try `bobbin minicluster start DIR`."));
+        if (!Files.exists(directory.resolve("yarn-site.xml"))) {
+            throw new BobbinException("There is no yarn-site.xml in " + directory
+                    + ". Set HADOOP_CONF_DIR to the directory with the cluster's configuration.");
+        }
+        return directory;
+    }
+}
