@@ -62,6 +62,19 @@
 
   <build>
     <finalName>bobbin</finalName>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- A program that an IDE starts has only the jars, and its containers need these. -->
+      <resource>
+        <directory>src/main/dist</directory>
+        <targetPath>dev/bobbin/installation</targetPath>
+        <includes>
+          <include>bin/launch</include>
+          <include>bin/utf8.sh</include>
+          <include>lib/jvm.options</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>

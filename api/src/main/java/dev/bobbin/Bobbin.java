@@ -156,6 +156,12 @@ public interface Bobbin extends AutoCloseable {
     /** Reads what {@link Rdd#saveAsObjectFile} wrote. It uses Java serialization, so read only files that you trust. */
     <T extends @Nullable Object> Rdd<T> objectFile(String paths, int minPartitions);
 
+    /** Returns a new service that runs plain tasks on the executors. Shutting it down affects no other. */
+    RemoteExecutorService executorService();
+
+    /** Returns the executors that are ready for tasks at this moment. */
+    List<ExecutorStatus> executors();
+
     /** Shares a value with all tasks. Executors get a copy of it as it is now, and pass large ones to each other. */
     <T extends @Nullable Object> Broadcast<T> broadcast(T value);
 

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bobbin.BobbinException;
 import dev.bobbin.cli.arguments.Arguments;
+import dev.bobbin.cli.each.EachCommand;
 import dev.bobbin.cli.manage.Doctor;
 import dev.bobbin.cli.manage.ManageCommands;
 import dev.bobbin.cli.minicluster.MiniClusterCommand;
+import dev.bobbin.cli.shell.Shell;
 import dev.bobbin.cli.submit.SubmitArguments;
 import dev.bobbin.cli.submit.SubmitCommand;
 import dev.bobbin.cli.warmup.WarmUp;
@@ -26,6 +28,8 @@ import picocli.CommandLine.Model.CommandSpec;
 /** The subcommands. Only the classes of the one that is run are loaded. */
 enum Command {
     SUBMIT("Run a jar, or a .java, .py or .R file, locally or on YARN"),
+    SHELL("Type Java, and have it run there"),
+    EACH("Run a command there for each line of input"),
     LIST("List applications"),
     STATUS("Say how an application is doing, and why it failed"),
     LOGS("Show what its containers have written"),
@@ -72,29 +76,39 @@ enum Command {
 
     /** Returns the program that is to be started, if there is one. */
     Optional<SubmitCommand.Launch> run(List<String> arguments) throws IOException, InterruptedException {
-        if (this == SUBMIT) {
-            return SubmitCommand.prepare(arguments);
-        }
-        if (this == MINICLUSTER) {
-            MiniClusterCommand.run(arguments);
-            return Optional.empty();
-        }
-        var parsed = Arguments.parse(spec(), arguments).orElse(null);
-        if (parsed != null) {
-            switch (this) {
-                case LIST -> ManageCommands.list(parsed);
-                case STATUS -> ManageCommands.status(parsed);
-                case LOGS -> ManageCommands.logs(parsed);
-                case KILL -> ManageCommands.kill(parsed);
-                case DOCTOR -> Doctor.run(parsed);
-                case CLASSPATH ->
-                    System.out.println(Installation.require("classpath").jars().stream()
-                            .map(Path::toString)
-                            .collect(joining(File.pathSeparator)));
-                case COMPLETION -> System.out.print(completion());
-                case WARM_UP -> WarmUp.run();
-                case SUBMIT, MINICLUSTER -> throw new IllegalStateException();
+        return switch (this) {
+            case SUBMIT -> SubmitCommand.prepare(arguments);
+            case SHELL -> Shell.prepare(arguments);
+            case EACH -> EachCommand.prepare(arguments);
+            case MINICLUSTER -> {
+                MiniClusterCommand.run(arguments);
+                yield Optional.empty();
             }
+            case LIST -> parseAndRun(arguments, ManageCommands::list);
+            case STATUS -> parseAndRun(arguments, ManageCommands::status);
+            case LOGS -> parseAndRun(arguments, ManageCommands::logs);
+            case KILL -> parseAndRun(arguments, ManageCommands::kill);
+            case DOCTOR -> parseAndRun(arguments, Doctor::run);
+            case CLASSPATH ->
+                parseAndRun(
+                        arguments,
+                        _ -> System.out.println(Installation.require("classpath").jars().stream()
+                                .map(Path::toString)
+                                .collect(joining(File.pathSeparator))));
+            case COMPLETION -> parseAndRun(arguments, _ -> System.out.print(completion()));
+            case WARM_UP -> parseAndRun(arguments, _ -> WarmUp.run());
+        };
+    }
+
+    private interface Action {
+        void run(CommandLine.ParseResult parsed) throws IOException, InterruptedException;
+    }
+
+    private Optional<SubmitCommand.Launch> parseAndRun(List<String> arguments, Action action)
+            throws IOException, InterruptedException {
+        var parsed = Arguments.parse(spec(), arguments);
+        if (parsed.isPresent()) {
+            action.run(parsed.get());
         }
         return Optional.empty();
     }
@@ -106,6 +120,8 @@ enum Command {
     private CommandSpec spec() {
         return switch (this) {
             case SUBMIT -> SubmitArguments.spec(true);
+            case SHELL -> Shell.spec(true);
+            case EACH -> EachCommand.spec(true);
             case LIST -> ManageCommands.listSpec();
             case STATUS -> ManageCommands.statusSpec();
             case LOGS -> ManageCommands.logsSpec();

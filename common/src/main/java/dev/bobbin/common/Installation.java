@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Bobbin's files on this machine, or in this container: {@code bin/}, {@code lib/} and the start-up caches. */
 public record Installation(Path home) {
@@ -33,6 +34,30 @@ public record Installation(Path home) {
     /** The directory, particular to this installation and user, for what can be made again. */
     public static Optional<Path> cacheDirectory() {
         return Optional.ofNullable(System.getProperty(CACHE_PROPERTY)).map(Path::of);
+    }
+
+    /** The directory that holds those of all installations. {@code bin/bobbin} works out the same. */
+    public static Path allCaches() {
+        Function<String, Optional<Path>> variable = name -> Optional.ofNullable(System.getenv(name))
+                .filter(value -> !value.isEmpty())
+                .map(Path::of);
+        return variable.apply("BOBBIN_CACHE_DIR")
+                .orElseGet(() -> variable.apply("XDG_CACHE_HOME")
+                        .orElseGet(() -> variable.apply("HOME")
+                                .orElse(Path.of(System.getProperty("user.home")))
+                                .resolve(".cache"))
+                        .resolve("bobbin"));
+    }
+
+    /** Makes this the installation of a JVM that no launch script has started. */
+    public Installation adopt() {
+        System.setProperty(HOME_PROPERTY, home.toString());
+        System.setProperty(
+                CACHE_PROPERTY,
+                allCaches()
+                        .resolve(home.toString().replaceAll("[^A-Za-z0-9.]", "_"))
+                        .toString());
+        return this;
     }
 
     public static String version() {
@@ -77,6 +102,13 @@ public record Installation(Path home) {
                     .sorted()
                     .toList();
         }
+    }
+
+    public Path apiJar() throws IOException {
+        return jars().stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("bobbin-api"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Identifies this build of Bobbin on this build of Java. The caches are valid for one such pair. */

@@ -64,6 +64,15 @@ final class Cli {
                     .isZero();
         }
 
+        Run fed(String input) {
+            try (var in = process.outputWriter(UTF_8)) {
+                in.write(input);
+            } catch (IOException _) {
+                // It has ended without reading.
+            }
+            return this;
+        }
+
         Result result() {
             try {
                 if (!process.waitFor(PATIENCE)) {

@@ -28,7 +28,7 @@ public final class Greedy {
     private static void take(String kind) throws IOException, InterruptedException {
         System.err.println("about to take " + kind + " memory");
         switch (kind) {
-            case "physical" -> Arena.global().allocate(800L << 20).fill((byte) 1);
+            case "physical" -> Arena.global().allocate(1200L << 20).fill((byte) 1);
             case "virtual" -> {
                 try (var file = FileChannel.open(
                         Path.of("sparse"),

@@ -7,10 +7,12 @@ import dev.bobbin.BinaryFile;
 import dev.bobbin.Bobbin;
 import dev.bobbin.Broadcast;
 import dev.bobbin.DoubleAccumulator;
+import dev.bobbin.ExecutorStatus;
 import dev.bobbin.JobStatus;
 import dev.bobbin.LongAccumulator;
 import dev.bobbin.PairRdd;
 import dev.bobbin.Rdd;
+import dev.bobbin.RemoteExecutorService;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.Logging;
 import dev.bobbin.common.Scratch;
@@ -28,6 +30,7 @@ import dev.bobbin.driver.plan.JobRunner;
 import dev.bobbin.driver.plan.LocalProperties;
 import dev.bobbin.driver.plan.Planner;
 import dev.bobbin.driver.plan.Reclaimer;
+import dev.bobbin.driver.service.CallService;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.file.FileForms;
 import dev.bobbin.engine.file.HadoopSetup;
@@ -123,6 +126,16 @@ final class Driver implements Bobbin {
     @Override
     public <T extends @Nullable Object> Broadcast<T> broadcast(T value) {
         return sharing.<T>broadcast(value, jobs.site());
+    }
+
+    @Override
+    public RemoteExecutorService executorService() {
+        return new CallService(environment, loop, planner.stagesForCalls(), properties);
+    }
+
+    @Override
+    public List<ExecutorStatus> executors() {
+        return loop.executors();
     }
 
     @Override

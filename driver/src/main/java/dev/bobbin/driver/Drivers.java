@@ -22,6 +22,7 @@ import dev.bobbin.driver.backend.LocalBackend;
 import dev.bobbin.driver.dataset.Datasets;
 import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.shipping.Gatherer;
+import dev.bobbin.driver.shipping.UnsubmittedProgram;
 import dev.bobbin.engine.Environment;
 import dev.bobbin.engine.codec.Contents;
 import dev.bobbin.engine.file.Installer;
@@ -92,7 +93,11 @@ public final class Drivers implements DriverProvider {
                                 Thread.currentThread().getContextClassLoader(), Drivers.class.getClassLoader())));
 
         // What the program's own settings list comes on top of what it was submitted with.
-        var submitted = submission.map(current -> current.program().items()).orElse(List.of());
+        var submitted = submission
+                .map(current -> current.program().items())
+                .orElseGet(() -> master instanceof Master.Local
+                        ? List.of()
+                        : UnsubmittedProgram.items(master instanceof Master.Yarn, scratch));
         var items = new Gatherer(settings, scratch, Gatherer.Reach.EVERYTHING)
                 .gatherAll(submitted, given, master instanceof Master.Yarn);
         var added = Installer.install(items.subList(submitted.size(), items.size()), scratch, false);

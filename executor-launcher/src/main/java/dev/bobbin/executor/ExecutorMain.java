@@ -78,6 +78,9 @@ public final class ExecutorMain {
                     order.rack(),
                     launch.cores(),
                     shuffles.endpoint().port()));
+            if (settings.get(Keys.FORWARD_OUTPUT)) {
+                ForwardedOutput.install(driver::send);
+            }
             obey(driver, workshop);
             return 0;
         } catch (IOException e) {

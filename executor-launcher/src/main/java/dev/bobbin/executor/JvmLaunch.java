@@ -22,7 +22,9 @@ public record JvmLaunch(
     public Process start(ProcessBuilder builder, Path temporaryDirectory) throws IOException {
         var all = Stream.concat(Stream.of("-Djava.io.tmpdir=" + temporaryDirectory), options.stream())
                 .toList();
-        var command = new ArrayList<>(Installation.javaCommand(cache, all));
+        // Ctrl-C reaches every process of the terminal, but is meant for the driver.
+        var command = new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
+        command.addAll(Installation.javaCommand(cache, all));
         command.add(mainClass);
         builder.environment().putAll(environment);
         var process = builder.command(command)

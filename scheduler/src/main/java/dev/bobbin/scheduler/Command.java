@@ -44,6 +44,9 @@ public sealed interface Command {
 
     record FailJob(int job, Failure failure) implements Command {}
 
+    /** In place of {@link Deliver}, for a call that will not be tried again. */
+    record FailCall(int stage, int partition, Failure failure) implements Command {}
+
     /** Something that the user should hear about, though no job has failed. */
     record Warn(String message) implements Command {}
 

@@ -12,6 +12,15 @@ public sealed interface Event {
      */
     record JobSubmitted(int job, String pool, List<StagePlan> stages, boolean revocable) implements Event {}
 
+    /**
+     * A job of one stage has started, whose tasks are calls: more may be added while it runs, none is speculated, and one
+     * that fails for good fails no other.
+     */
+    record CallsOpened(JobSubmitted job) implements Event {}
+
+    /** The running job has one more task, with the next partition. */
+    record CallAdded(int job) implements Event {}
+
     /** Nobody waits for the job any more. No command answers this. */
     record JobAbandoned(int job) implements Event {}
 

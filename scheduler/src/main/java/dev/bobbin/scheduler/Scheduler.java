@@ -51,7 +51,9 @@ public final class Scheduler {
 
     public void on(Event event) {
         switch (event) {
-            case JobSubmitted job -> graph.submit(job);
+            case JobSubmitted job -> graph.submit(job, false);
+            case Event.CallsOpened(JobSubmitted job) -> graph.submit(job, true);
+            case Event.CallAdded(int job) -> graph.addCall(job);
             case JobAbandoned(int job) -> graph.abandon(job);
             case ShuffleUnreachable(int stage) -> graph.deleteShuffle(stage);
             case ExecutorAdded added -> roster.add(added, !exclusions.coversHost(added.host()), outbox.now());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stage and what has been computed of it. A map stage outlives its job, so that later jobs find its output. */
 final class Stage {
-    record Job(int id, String pool, boolean revocable) {}
+    record Job(int id, String pool, boolean revocable, boolean ofCalls) {}
 
     final StagePlan plan;
     final List<Stage> parents;
@@ -40,9 +40,11 @@ final class Stage {
 
     private final BitSet done = new BitSet();
     private int doneCount;
+    private int partitions;
 
     Stage(StagePlan plan, List<Stage> parents, Job job, boolean givesResults) {
         this.plan = plan;
+        this.partitions = plan.partitions();
         this.parents = parents;
         this.job = job;
         this.outputs = givesResults ? null : new MapOutputs(plan.id(), plan.partitions());
@@ -66,7 +68,11 @@ final class Stage {
     }
 
     boolean isComplete() {
-        return doneCount == plan.partitions();
+        return doneCount == partitions;
+    }
+
+    int addPartition() {
+        return partitions++;
     }
 
     int doneCount() {

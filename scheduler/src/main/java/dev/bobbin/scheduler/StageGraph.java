@@ -38,8 +38,8 @@ final class StageGraph {
         this.outbox = outbox;
     }
 
-    void submit(JobSubmitted submitted) {
-        var job = new Stage.Job(submitted.job(), submitted.pool(), submitted.revocable());
+    void submit(JobSubmitted submitted, boolean ofCalls) {
+        var job = new Stage.Job(submitted.job(), submitted.pool(), submitted.revocable(), ofCalls);
         var plans = submitted.stages();
         for (var plan : plans.subList(0, plans.size() - 1)) {
             if (!mapStages.containsKey(plan.id())) {
@@ -49,6 +49,11 @@ final class StageGraph {
         var result = link(plans.getLast(), job, true);
         resultStagesByJob.put(job.id(), result);
         completenessChanged(result);
+    }
+
+    void addCall(int job) {
+        var stage = requireNonNull(resultStagesByJob.get(job));
+        scheduler.putBack(requireNonNull(stage.tasks), stage.addPartition());
     }
 
     void abandon(int job) {
@@ -111,6 +116,18 @@ final class StageGraph {
                 stage,
                 partition ->
                         told.executors()[partition] == source && told.tasks()[partition] == outputs.taskOf(partition));
+    }
+
+    /** The task will not be tried again. */
+    void giveUp(Attempt attempt, Failure failure) {
+        var stage = attempt.set.stage;
+        if (!stage.job.ofCalls()) {
+            fail(stage, failure);
+        } else if (!stage.retired) {
+            stage.setDone(attempt.partition, true);
+            outbox.send(new Command.FailCall(stage.plan.id(), attempt.partition, failure));
+            completenessChanged(stage);
+        }
     }
 
     /** Fails every job that is waiting for the stage. */

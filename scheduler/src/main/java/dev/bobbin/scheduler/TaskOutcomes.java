@@ -69,7 +69,7 @@ final class TaskOutcomes {
             charge(attempt, failed.failure());
         } else {
             var context = "%s failed on %s: ".formatted(nameOf(attempt), attempt.worker);
-            graph.fail(attempt.set.stage, failed.failure().explainedBy(context));
+            graph.giveUp(attempt, failed.failure().explainedBy(context));
         }
         retryIfOrphaned(attempt);
     }
@@ -258,7 +258,7 @@ final class TaskOutcomes {
         if (++history.failures >= policy.maxTaskFailures()) {
             var times = history.failures == 1 ? "on" : history.failures + " times, last on";
             var context = "%s failed %s %s: ".formatted(nameOf(attempt), times, attempt.worker);
-            graph.fail(attempt.set.stage, failure.explainedBy(context));
+            graph.giveUp(attempt, failure.explainedBy(context));
         }
     }
 

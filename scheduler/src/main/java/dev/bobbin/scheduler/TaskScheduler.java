@@ -186,7 +186,7 @@ final class TaskScheduler {
 
     private void speculate(TaskSet set, Policy.Speculation rules) {
         int enough = Math.max(1, (int) (rules.quantile() * set.stage.plan.partitions()));
-        if (set.stage.doneCount() < enough || set.runtimes.count() == 0) {
+        if (set.stage.job.ofCalls() || set.stage.doneCount() < enough || set.runtimes.count() == 0) {
             return;
         }
         double limit = Math.max(rules.multiplier() * set.runtimes.medianNanos(), (double)

@@ -65,6 +65,26 @@ class FailureTest {
     }
 
     @Test
+    void aCallThatFailsForGoodFailsNoOther() {
+        var once = new Fixture(rules -> rules.maxTaskFailures = 1);
+        var job = job(stage(0, 1));
+        once.tell(executor(1, "a1", 1), new Event.CallsOpened(job), new Event.CallAdded(job.job()));
+
+        var next = once.tell(
+                new ExecutorDisconnected(1),
+                new ExecutorEnded(1, Fault.APPLICATION, "status 137"),
+                executor(2, "a1", 1));
+
+        assertThat(once.take(Command.FailCall.class))
+                .extracting(Command.FailCall::partition)
+                .containsExactly(0);
+        assertThat(next).extracting(Launch::partition).containsExactly(1);
+        once.tell(success(next.getFirst()));
+        assertThat(once.take(Command.FinishJob.class)).hasSize(1);
+        assertThat(once.failures()).isEmpty();
+    }
+
+    @Test
     void aCrashIsCounted() {
         var once = new Fixture(rules -> rules.maxTaskFailures = 1);
         once.tell(executor(1, "a1", 1), job(stage(0, 1)));

@@ -53,7 +53,7 @@ public final class Benchmark {
                     parsed.matchedOptionValue("--scale", 1.0),
                     parsed.matchedOptionValue("--seed", 1L),
                     !parsed.hasMatchedOption("--no-peers"));
-            System.out.println("| Workload | Bobbin | Spark | Ratio | Spark SQL | Ratio |\n|---|---|---|---|---|---|");
+            System.out.println("| Workload | Bobbin | Peer | Ratio | Spark SQL | Ratio |\n|---|---|---|---|---|---|");
             for (var row : Row.ALL) {
                 if (chosen.contains(row.name())) {
                     System.out.println(benchmark.measure(row));
@@ -73,7 +73,7 @@ public final class Benchmark {
         var checksums = new TreeMap<Long, Row.Engine>();
         for (int run = 0; run <= (first ? 0 : RUNS); run++) {
             for (var engine : engines) {
-                var result = testbed.run(engine, row, parameter(row, engine));
+                var result = runOnce(engine, row);
                 checksums.put(result.checksum(), engine);
                 if (run > 0 || first) {
                     figures.computeIfAbsent(engine, _ -> new ArrayList<>()).add(result.figure());
@@ -83,17 +83,29 @@ public final class Benchmark {
             }
         }
         // The other workloads check themselves, and give their error as the checksum.
-        boolean selfChecking =
-                !row.movesData() && !List.of("start", "idle-memory").contains(row.workload());
+        boolean selfChecking = !row.movesData()
+                && !List.of("start", "idle-memory").contains(row.workload())
+                && !Interactive.WORKLOADS.contains(row.workload());
         if (checksums.size() > 1 || (selfChecking && checksums.firstKey() != 0)) {
             throw new IllegalStateException(row.name() + " gave wrong or differing results: " + checksums);
         }
         return format(row, List.copyOf(figures.values()));
     }
 
+    private Testbed.Result runOnce(Row.Engine engine, Row row) throws IOException, InterruptedException {
+        if (!Interactive.WORKLOADS.contains(row.workload())) {
+            return testbed.run(engine, row, parameter(row, engine));
+        }
+        // Spark has no Java shell, so it runs the same job in a batch.
+        return engine == Row.Engine.SPARK
+                ? testbed.run(engine, new Row(row.name(), "start", row.flags(), row.figure(), row.engines()), "start")
+                : new Interactive(testbed).run(engine, row, scale, seed);
+    }
+
     private String parameter(Row row, Row.Engine engine) {
         return switch (row.workload()) {
             case "tasks", "tasks-with-state" -> scaled(engine == Row.Engine.BOBBIN ? 1_000_000 : 20_000);
+            case "executor-service" -> scaled(500_000);
             case "many-jobs" -> scaled(100_000);
             case "mixed" -> Long.toString(seed);
             case "wordcount" -> "words.txt";
@@ -109,8 +121,9 @@ public final class Benchmark {
         figures.forEach(Collections::sort);
         var cells = new ArrayList<>(List.of(row.name(), row.figure().describe(figures.getFirst())));
         for (var peer : figures.subList(1, figures.size())) {
+            double advantage = row.figure().advantage(figures.getFirst(), peer);
             cells.add(row.figure().describe(peer));
-            cells.add(String.format(Locale.ROOT, "%.1f×", row.figure().advantage(figures.getFirst(), peer)));
+            cells.add(String.format(Locale.ROOT, advantage < 2 ? "%.2f×" : "%.1f×", advantage));
         }
         cells.addAll(Collections.nCopies(6 - cells.size(), ""));
         return "| " + String.join(" | ", cells) + " |";

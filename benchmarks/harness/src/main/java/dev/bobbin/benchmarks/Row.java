@@ -15,6 +15,8 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
         BOBBIN,
         SPARK,
         SPARK_SQL,
+        HAZELCAST,
+        XARGS,
         /** The scheduler alone. */
         SIMULATOR
     }
@@ -88,6 +90,16 @@ record Row(String name, String workload, List<String> flags, Figure figure, List
             data("join", BOTH),
             data("skew", BOTH),
             new Row("sort-large", "sort-large", clientWith("--executor-memory", "512m"), Figure.SECONDS, BOTH),
+            new Row("shell-first", "shell-first", CLIENT, Figure.SECONDS_TO_RESULT, BOTH),
+            new Row("shell-warm", "shell-warm", CLIENT, Figure.MILLISECONDS, List.of(Engine.BOBBIN)),
+            new Row(
+                    "executor-service",
+                    "executor-service",
+                    CLIENT,
+                    Figure.PER_SECOND,
+                    List.of(Engine.BOBBIN, Engine.HAZELCAST)),
+            new Row("each", "each", CLIENT, Figure.PER_SECOND, List.of(Engine.BOBBIN, Engine.XARGS)),
+            new Row("each-trivial", "each-trivial", CLIENT, Figure.PER_SECOND, List.of(Engine.BOBBIN, Engine.XARGS)),
             new Row("idle-memory", "idle-memory", CLIENT, Figure.MEBIBYTES, BOTH),
             new Row("mixed", "mixed", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),
             new Row("many-jobs", "many-jobs", CLIENT, Figure.PERCENT, List.of(Engine.BOBBIN)),

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,11 @@ final class Testbed implements AutoCloseable {
     private final String bobbin;
     private final String workloads;
     private final SparkCommand spark;
+    private final Path hazelcast;
     private @Nullable Boolean schedulesOnHeartbeats;
 
     Testbed(Path checkout) throws IOException {
+        hazelcast = checkout.resolve("benchmarks/hazelcast/target");
         spark = new SparkCommand(checkout.resolve("benchmarks/spark/target"), cluster.resolve("conf"));
         bobbin = checkout.resolve("distribution/target/bobbin/bin/bobbin").toString();
         workloads = checkout.resolve("benchmarks/harness/target/benchmarks.jar").toString();
@@ -64,6 +67,16 @@ final class Testbed implements AutoCloseable {
         var process = start(List.of(bobbin, "minicluster", "dfs", cluster.toString(), "-put", "-f", "-", name));
         content.writeTo(process.getOutputStream());
         finish(process);
+    }
+
+    Path noise(int length, long seed) throws IOException {
+        var bytes = new byte[length];
+        new SplittableRandom(seed).nextBytes(bytes);
+        return Files.write(directory.resolve("noise"), bytes);
+    }
+
+    List<String> bobbin(String subcommand, List<String> flags) {
+        return Stream.concat(Stream.of(bobbin, subcommand), flags.stream()).toList();
     }
 
     Result run(Row.Engine engine, Row row, String parameter) throws IOException, InterruptedException {
@@ -116,6 +129,14 @@ final class Testbed implements AutoCloseable {
                         .flatMap(List::stream)
                         .toList();
             case SPARK, SPARK_SQL -> spark.submit(row.flags(), row.movesData());
+            case HAZELCAST ->
+                List.of(
+                        Installation.javaExecutable(),
+                        "-XX:+UseParallelGC",
+                        "-cp",
+                        hazelcast + "/calls.jar:" + hazelcast + "/lib/*",
+                        "dev.bobbin.benchmarks.hazelcast.HazelcastCalls");
+            case XARGS -> throw new IllegalArgumentException("xargs runs no program of ours");
             case SIMULATOR ->
                 List.of(
                         Installation.javaExecutable(),
@@ -128,7 +149,7 @@ final class Testbed implements AutoCloseable {
     }
 
     /** The containers of one run take a moment to go, and would slow the next. */
-    private void awaitNoContainers() throws IOException, InterruptedException {
+    void awaitNoContainers() throws IOException, InterruptedException {
         var id = Files.readString(cluster.resolve("minicluster.pid")).split(" ", -1)[0];
         do {
             // Also lets the NodeManagers finish cleaning up.
@@ -147,7 +168,7 @@ final class Testbed implements AutoCloseable {
         }
     }
 
-    private Process start(List<String> command) throws IOException {
+    Process start(List<String> command) throws IOException {
         var builder = new ProcessBuilder(command).directory(directory.toFile()).redirectError(log.toFile());
         builder.environment().put("HADOOP_CONF_DIR", cluster.resolve("conf").toString());
         builder.environment().put("BOBBIN_CACHE_DIR", directory.resolve("cache").toString());
@@ -155,7 +176,7 @@ final class Testbed implements AutoCloseable {
         return builder.start();
     }
 
-    private void finish(Process process) throws IOException, InterruptedException {
+    void finish(Process process) throws IOException, InterruptedException {
         if (process.waitFor() != 0) {
             throw new IOException("A command failed:\n" + Files.readString(log));
         }

@@ -159,12 +159,16 @@ public final class Flags {
 
     /** Adds the chosen flags, and those that give settings in bulk. */
     public static CommandSpec addTo(CommandSpec spec, Predicate<Flag> chosen, boolean showAll) {
+        return addTo(spec, chosen, showAll, Flag::common);
+    }
+
+    public static CommandSpec addTo(CommandSpec spec, Predicate<Flag> chosen, boolean showAll, Predicate<Flag> common) {
         ALL.stream()
                 .filter(chosen)
                 .forEach(flag -> spec.addOption((flag.label().isEmpty()
                                 ? Arguments.flag(flag.help(), flag.name())
                                 : Arguments.option(flag.label(), String.class, flag.help(), flag.name()))
-                        .hidden(!showAll && !flag.common())
+                        .hidden(!showAll && !common.test(flag))
                         .build()));
         return spec.addOption(Arguments.option(
                                 "KEY=VALUE", String[].class, "Any setting. A flag wins over it.", "-c", "--conf")

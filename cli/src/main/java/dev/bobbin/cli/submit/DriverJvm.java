@@ -34,14 +34,14 @@ record DriverJvm(Settings settings, Master master) {
 
     /** Replaces this process, so that the new JVM has its id, its terminal and its signals. It does not return. */
     @SuppressWarnings("restricted")
-    void replaceThisOne(List<String> submitArguments) {
+    void replaceThisOne(String subcommand, List<String> submitArguments) {
         var setup = JvmSetup.ofDriver(settings);
         var options = new ArrayList<>(
                 settings.isGiven(Keys.DRIVER_MEMORY) ? setup.options(JvmMemory.ofDriver(settings)) : setup.options());
         options.add("-D" + CONFIGURED + "=true");
         var command = new ArrayList<>(Installation.javaCommand(
                 master instanceof Master.Yarn ? StartupCache.FULL : StartupCache.CORE, options));
-        command.addAll(List.of("dev.bobbin.cli.Main", "submit"));
+        command.addAll(List.of("dev.bobbin.cli.Main", subcommand));
         command.addAll(submitArguments);
         var variables = setup.environment(System.getenv()).entrySet().stream()
                 .map(variable -> variable.getKey() + "=" + variable.getValue())

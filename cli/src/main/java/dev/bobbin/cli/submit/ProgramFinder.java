@@ -37,6 +37,13 @@ record ProgramFinder(SubmitArguments arguments, Settings settings, Master master
                 : master.isClusterMode() ? Gatherer.Reach.FOR_NODES : Gatherer.Reach.EVERYTHING;
         var gatherer = new Gatherer(settings, scratch, reach);
         boolean onYarn = master instanceof Master.Yarn;
+        if (arguments.builtIn().isPresent()) {
+            var builtIn = arguments.builtIn().get();
+            return new Program(
+                    builtIn.main().getName(),
+                    gatherer.gatherAll(builtIn.files(), settings, onYarn),
+                    builtIn.arguments());
+        }
         var resource = arguments.resource();
         if (resource.equals(SubmitArguments.NO_RESOURCE)) {
             var mainClass = arguments

@@ -55,16 +55,13 @@ public final class SourceProgram {
             throw new BobbinException(
                     "Running a .java file needs a JDK, but " + System.getProperty("java.home") + " has no compiler.");
         }
-        var all = Installation.require("Running a .java file").jars();
-        var api = all.stream()
-                .filter(jar -> jar.getFileName().toString().startsWith("bobbin-api"))
-                .toList();
+        var installation = Installation.require("Running a .java file");
         // Opening Hadoop's jars doubles the time, and few programs refer to them.
         var program = new SourceProgram(compiler, source);
-        var mainClass = program.compileAgainst(jars, api);
+        var mainClass = program.compileAgainst(jars, List.of(installation.apiJar()));
         if (mainClass.isEmpty()) {
             program = new SourceProgram(compiler, source);
-            mainClass = program.compileAgainst(jars, all);
+            mainClass = program.compileAgainst(jars, installation.jars());
         }
         var errors = program.messages.toString().stripTrailing();
         return program.toJar(mainClass.orElseThrow(

@@ -8,17 +8,18 @@ import dev.bobbin.common.settings.Master;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
-/** A parsed command line of {@code bobbin submit}. */
-public record SubmitArguments(ParseResult parsed) {
+/** A parsed command line of {@code bobbin submit}, or of a command that submits a program of Bobbin's own. */
+public record SubmitArguments(ParseResult parsed, Optional<BuiltIn> builtIn) {
     /** In place of a program, when the main class is in {@code --jars}. */
     static final String NO_RESOURCE = "spark-internal";
 
     /** Returns nothing if help was asked for. */
     static Optional<SubmitArguments> parse(List<String> arguments) {
-        return Arguments.parse(spec(false), arguments).map(SubmitArguments::new);
+        return Arguments.parse(spec(false), arguments).map(parsed -> new SubmitArguments(parsed, Optional.empty()));
     }
 
     /** The usual help leaves out the rarer options, to fit a screen. */
@@ -36,13 +37,7 @@ public record SubmitArguments(ParseResult parsed) {
         spec.addOption(Arguments.option(
                         "CLASS", String.class, "The main class, if the jar's manifest does not name it.", "--class")
                 .build());
-        return Flags.addTo(spec, _ -> true, showAll)
-                .addOption(Arguments.flag("In cluster mode, print the application's id and return.", "--detach")
-                        .build())
-                .addOption(Arguments.flag("Show each setting and where it came from.", "-v", "--verbose")
-                        .build())
-                .addOption(Arguments.flag("Show what would be done, and contact nothing.", "--dry-run")
-                        .build())
+        return withSubmitFlags(spec, showAll)
                 .addOption(Arguments.option("ID", String.class, "As `bobbin status`.", "--status")
                         .hidden(!showAll)
                         .build())
@@ -57,8 +52,26 @@ public record SubmitArguments(ParseResult parsed) {
                         .build())
                 .addOption(Arguments.option("URL", String.class, "", "--remote")
                         .hidden(true)
+                        .build());
+    }
+
+    public static CommandSpec withSubmitFlags(CommandSpec spec, boolean showAll) {
+        return withSubmitFlags(spec, showAll, Flags.Flag::common);
+    }
+
+    public static CommandSpec withSubmitFlags(CommandSpec spec, boolean showAll, Predicate<Flags.Flag> common) {
+        return Flags.addTo(spec, _ -> true, showAll, common)
+                .addOption(Arguments.flag("In cluster mode, print the application's id and return.", "--detach")
+                        .build())
+                .addOption(Arguments.flag("Show each setting and where it came from.", "-v", "--verbose")
+                        .build())
+                .addOption(Arguments.flag("Show what would be done, and contact nothing.", "--dry-run")
                         .build())
                 .addOption(Arguments.flag("Show all options.", "--help-all").build());
+    }
+
+    String command() {
+        return builtIn.map(BuiltIn::command).orElse("submit");
     }
 
     boolean has(String option) {
@@ -70,7 +83,7 @@ public record SubmitArguments(ParseResult parsed) {
     }
 
     String resource() {
-        var words = Arguments.wordsOf(parsed);
+        var words = builtIn.isPresent() ? List.of(NO_RESOURCE) : Arguments.wordsOf(parsed);
         if (words.isEmpty()) {
             throw new BobbinException(
                     "Give a jar, or a .java, .py or .R file, to run. `bobbin submit --help` lists the options.");

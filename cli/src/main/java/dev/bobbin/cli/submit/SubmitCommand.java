@@ -3,6 +3,7 @@ package dev.bobbin.cli.submit;
 import static java.util.Objects.requireNonNull;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.cli.arguments.Arguments;
 import dev.bobbin.cli.configure.Configured;
 import dev.bobbin.cli.configure.Flags;
 import dev.bobbin.cli.manage.ManageCommands;
@@ -15,6 +16,7 @@ import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Protections;
+import dev.bobbin.common.settings.Settings;
 import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.engine.file.Installer;
 import dev.bobbin.executor.JvmOptions;
@@ -25,7 +27,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
@@ -77,14 +81,40 @@ public final class SubmitCommand {
         if (arguments == null || answeredWithoutProgram(arguments, commandLine.isEmpty())) {
             return Optional.empty();
         }
-        var configured = Configured.of(Flags.givenIn(arguments.parsed()), System.getenv());
-        var settings = configured.settings();
+        return prepare(arguments, Configured.of(Flags.givenIn(arguments.parsed()), System.getenv()), commandLine);
+    }
+
+    /** The same, for a command that submits a program of Bobbin's own. Its specification is told whether to show all options. */
+    public static Optional<Launch> prepare(
+            List<String> commandLine,
+            Function<Boolean, CommandLine.Model.CommandSpec> spec,
+            BiFunction<CommandLine.ParseResult, Settings, BuiltIn> program)
+            throws IOException {
+        var parsed = Arguments.parse(spec.apply(false), commandLine).orElse(null);
+        if (parsed != null && parsed.hasMatchedOption("--help-all")) {
+            new CommandLine(spec.apply(true)).usage(System.out);
+        } else if (parsed != null) {
+            var configured = Configured.of(Flags.givenIn(parsed), System.getenv());
+            return prepare(
+                    new SubmitArguments(parsed, Optional.of(program.apply(parsed, configured.settings()))),
+                    configured,
+                    commandLine);
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Launch> prepare(SubmitArguments arguments, Configured configured, List<String> commandLine)
+            throws IOException {
+        boolean named = arguments.builtIn().isEmpty() || configured.settings().isGiven(Keys.APP_NAME);
+        var settings = named
+                ? configured.settings()
+                : configured.settings().with(Keys.APP_NAME, "bobbin " + arguments.command());
         var master = Master.of(settings);
         boolean dry = arguments.has("--dry-run");
         check(arguments, configured, master);
         var driverJvm = new DriverJvm(settings, master);
         if (!dry && driverJvm.differsFromThisOne()) {
-            driverJvm.replaceThisOne(commandLine);
+            driverJvm.replaceThisOne(arguments.command(), commandLine);
         }
         sayWhatHasNoEffect(arguments, configured, master);
         if (!dry && Login.isAskedFor(settings)) {

@@ -6,6 +6,7 @@ import dev.bobbin.Application;
 import dev.bobbin.Bobbin;
 import dev.bobbin.HashPartitioner;
 import dev.bobbin.Pair;
+import dev.bobbin.cli.shell.Evaluator;
 import dev.bobbin.cli.submit.SourceProgram;
 import dev.bobbin.cli.submit.SubmitCommand;
 import dev.bobbin.common.Installation;
@@ -17,6 +18,7 @@ import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.cluster.ExecutorSupply;
 import dev.bobbin.common.cluster.SupplyClient;
 import dev.bobbin.common.program.Item;
+import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Master;
 import dev.bobbin.common.settings.Settings;
@@ -31,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,7 @@ public final class Rehearsal implements Application {
         if (cache == StartupCache.FULL) {
             rehearseFiles();
             rehearseCompiler();
+            rehearseShell();
             YarnRehearsal.run(Installation.require("Training"));
         }
         // Which also rehearses the learning of the exit status.
@@ -87,6 +91,22 @@ public final class Rehearsal implements Application {
                     .reduceByKey(Long::sum, 2)
                     .takeOrdered(3, Comparator.comparing(Pair::value));
             runOtherOperators(bobbin);
+            try (var service = bobbin.executorService()) {
+                service.submit(() -> modulus).join();
+            }
+        }
+    }
+
+    private static void rehearseShell() throws IOException {
+        try (var bobbin = Bobbin.start()) {
+            var evaluator = new Evaluator(
+                    Submission.current().orElseThrow().loader(), CompletableFuture.completedFuture(bobbin), true);
+            List.of(
+                            "var k = 3;",
+                            "record Square(int side) {}",
+                            "int times(int x) { for (;;) if (x > 0) return x * k; }",
+                            "bobbin.parallelize(List.of(1, 2)).map(x -> new Square(times(x))).collect()")
+                    .forEach(evaluator::evaluate);
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ public final class Submission {
 
     private final Map<String, Path> files;
     private final CompletableFuture<String> firstFailure = new CompletableFuture<>();
+
+    private volatile @Nullable AtomicBoolean applicationLost;
 
     /** Throws if the program has no entry point. */
     public Submission(Program program, Installed installed, Settings settings) throws IOException {
@@ -95,7 +98,19 @@ public final class Submission {
     /** Ends the program because its application is gone, so that the exit code agrees with the cluster's record. */
     public void abort(String reason) {
         Console.say(reason);
-        System.exit(1);
+        var survivor = applicationLost;
+        if (survivor == null) {
+            System.exit(1);
+        } else {
+            survivor.set(true);
+        }
+    }
+
+    /** Has {@link #abort} set the returned flag, and not end the program. */
+    public AtomicBoolean outliveApplication() {
+        var flag = new AtomicBoolean();
+        applicationLost = flag;
+        return flag;
     }
 
     public void ended(Outcome outcome) {

@@ -5,6 +5,9 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,9 @@ public final class UserClassLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
+    private final Map<String, byte[]> typed = new ConcurrentHashMap<>();
+    private final List<Map.Entry<String, byte[]>> definitions = new CopyOnWriteArrayList<>();
+
     public UserClassLoader(List<Path> jars) {
         this(jars, UserClassLoader.class.getClassLoader());
     }
@@ -28,6 +34,25 @@ public final class UserClassLoader extends URLClassLoader {
 
     public void add(Path jar) {
         addURL(urlOf(jar));
+    }
+
+    /** Adds a class that is in no jar. */
+    public void define(String name, byte[] bytes, boolean forExecutors) {
+        typed.put(name, bytes);
+        if (forExecutors) {
+            definitions.add(Map.entry(name, bytes));
+        }
+    }
+
+    /** Those that executors need. The list only grows. */
+    public List<Map.Entry<String, byte[]>> definitions() {
+        return definitions;
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = typed.get(name);
+        return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
     }
 
     @Override
@@ -68,7 +93,7 @@ public final class UserClassLoader extends URLClassLoader {
         return false;
     }
 
-    private static URL urlOf(Path jar) {
+    public static URL urlOf(Path jar) {
         try {
             return jar.toUri().toURL();
         } catch (MalformedURLException e) {

@@ -17,6 +17,9 @@ public sealed interface ToDriver {
 
     record MayCommit(long task) implements ToDriver {}
 
+    /** What a task wrote to one of its executor's streams. */
+    record Printed(boolean stderr, byte[] bytes) implements ToDriver {}
+
     /** About a cached partition or a broadcast value, which belongs to the cache or broadcast {@code owner}. */
     record BlockNews(int owner, int partition, BlockEvent event) implements ToDriver {}
 }

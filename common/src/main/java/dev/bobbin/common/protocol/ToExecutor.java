@@ -21,6 +21,12 @@ public sealed interface ToExecutor {
 
     record KillTask(long task) implements ToExecutor {}
 
+    /** Stops the task only if it has not started. */
+    record WithdrawTask(long task) implements ToExecutor {}
+
+    /** A class that was typed into a shell. */
+    record DefineClass(String name, byte[] bytes) implements ToExecutor {}
+
     record CommitAnswer(long task, boolean granted) implements ToExecutor {}
 
     record DropStage(int stage) implements ToExecutor {}

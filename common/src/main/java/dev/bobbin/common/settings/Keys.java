@@ -250,7 +250,18 @@ public final class Keys {
             null,
             "The same, for one that holds cached partitions. Unset, it is kept.");
 
+    public static final Setting<Boolean> FORWARD_OUTPUT = define(
+            "executor.forwardOutput",
+            FLAG,
+            "false",
+            "Whether what tasks print is shown by the driver too, at a bounded rate. The shell turns it on.");
+
     private Keys() {}
+
+    /** Reads the value of a flag that is no setting. */
+    public static Duration parseSeconds(String flag, String text) {
+        return new Setting<>(flag, SECONDS, null, "").parse(text);
+    }
 
     public static List<Setting<?>> all() {
         return List.copyOf(KeyIndex.ALL.values());

@@ -13,6 +13,7 @@ import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Listener;
 import dev.bobbin.common.net.Role;
 import dev.bobbin.common.program.Item;
+import dev.bobbin.common.protocol.Throttle;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToDriver.Hello;
 import dev.bobbin.common.protocol.ToExecutor;
@@ -44,6 +45,9 @@ public final class CoarseGrainedBackend implements Backend {
     private final Map<String, Item> placed = new ConcurrentHashMap<>();
     private final CompletableFuture<Welcome> welcome = new CompletableFuture<>();
     private final Map<Integer, Connection<ToDriver, ToExecutor>> connections = new ConcurrentHashMap<>();
+
+    private final Throttle output =
+            new Throttle(printed -> (printed.stderr() ? System.err : System.out).writeBytes(printed.bytes()));
 
     // Guarded by `this`. A registration and the news of that executor's end may come in either order.
     private final BitSet registered = new BitSet();
@@ -157,7 +161,12 @@ public final class CoarseGrainedBackend implements Backend {
             int executor, Connection<ToDriver, ToExecutor> connection, BackendEvents events, Duration timeout) {
         try {
             while (true) {
-                events.received(executor, connection.receive());
+                var message = connection.receive();
+                if (message instanceof ToDriver.Printed printed) {
+                    output.accept(printed);
+                } else {
+                    events.received(executor, message);
+                }
             }
         } catch (SocketTimeoutException _) {
             events.ended(

@@ -1,5 +1,7 @@
 package dev.bobbin.driver.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bobbin.common.Console;
 import dev.bobbin.common.cluster.Demand;
 import dev.bobbin.common.protocol.ToDriver;
@@ -16,7 +18,6 @@ import dev.bobbin.common.protocol.ToExecutor.DefineStage;
 import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropStage;
 import dev.bobbin.common.protocol.ToExecutor.KillTask;
-import dev.bobbin.common.protocol.ToExecutor.Peer;
 import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
 import dev.bobbin.common.protocol.ToExecutor.ShuffleInput;
@@ -74,7 +75,7 @@ final class Dispatcher {
     void receive(int executor, ToDriver message, Scheduler scheduler) {
         switch (message) {
             case Hello hello -> {
-                executors.add(new Peer(executor, hello.host(), hello.blockPort()));
+                executors.add(hello);
                 scheduler.on(new ExecutorAdded(executor, hello.host(), hello.rack(), hello.cores()));
             }
             case Succeeded success -> {
@@ -89,6 +90,7 @@ final class Dispatcher {
             case Stopped(long task) -> scheduler.on(new TaskKilled(task));
             case Recalled(long[] tasks) -> scheduler.on(new TasksRecalled(executor, tasks));
             case MayCommit(long task) -> scheduler.on(new CommitRequested(task));
+            case ToDriver.Printed _ -> throw new IllegalStateException("The backend shows what tasks print");
             case BlockNews news -> {
                 if (executors.has(executor)) {
                     blocks.on(executor, news);
@@ -104,11 +106,14 @@ final class Dispatcher {
 
     void carryOut(Command command) {
         switch (command) {
-            case Launch(int executor, long task, int stage, int partition, int attempt) ->
-                executors.send(
-                        executor,
-                        new RunTask(
-                                task, stage, attempt, jobs.stage(stage).routes.apply(partition)));
+            case Launch(int executor, long task, int stage, int partition, int attempt) -> {
+                var work = jobs.stage(stage);
+                var route =
+                        work.feed != null ? work.feed.launch(partition, executor, task) : work.routes.apply(partition);
+                executors.send(executor, new RunTask(task, stage, attempt, route));
+            }
+            case Command.FailCall(int stage, int partition, Failure failure) ->
+                requireNonNull(jobs.stage(stage).feed).end(partition, new Job.Ending.Failed(failure));
             case Deliver(int stage, int partition, byte[] result) -> jobs.deliver(stage, partition, result, updates);
             case SendStage(int executor, int stage, List<ShuffleLocations> inputs) -> {
                 var work = jobs.stage(stage);

@@ -1,11 +1,14 @@
 package dev.bobbin.driver.loop;
 
+import dev.bobbin.ExecutorStatus;
 import dev.bobbin.JobStatus;
 import dev.bobbin.common.Mailbox;
 import dev.bobbin.common.Threads;
 import dev.bobbin.common.cluster.Demand;
+import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.protocol.ToDriver;
 import dev.bobbin.common.protocol.ToExecutor.AddFile;
+import dev.bobbin.common.protocol.ToExecutor.DefineClass;
 import dev.bobbin.driver.backend.Backend;
 import dev.bobbin.driver.backend.BackendEvents;
 import dev.bobbin.engine.Environment;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,9 @@ public final class EventLoop implements BackendEvents {
     private final Executors executors;
     private final BlockDirectory blocks;
     private final Dispatcher dispatcher;
+    private final Feeds feeds;
+    private final UserClassLoader loader;
+    private int classesAnnounced;
 
     /** Events that arose while the scheduler was in the middle of another. */
     private final Queue<Event> followUps = new ArrayDeque<>();
@@ -60,6 +67,8 @@ public final class EventLoop implements BackendEvents {
         executors = new Executors(backend);
         blocks = new BlockDirectory(executors, totals, followUps::add);
         dispatcher = new Dispatcher(backend, executors, jobs, blocks);
+        feeds = new Feeds(jobs, executors, environment.codecs().pack(List.of()));
+        loader = environment.loader();
         scheduler = new Scheduler(policy, now, () -> now, dispatcher::carryOut);
     }
 
@@ -86,6 +95,21 @@ public final class EventLoop implements BackendEvents {
 
     public void cancel(Predicate<Job> chosen, String reason) {
         mailbox.put(() -> jobs.abandonAll(chosen, new Job.Ending.Cancelled(reason)));
+    }
+
+    /** Returns false if this is closed. */
+    public boolean submit(Call call, Supplier<StageWork> newStage) {
+        return mailbox.put(() -> {
+            if (doom == null) {
+                scheduler.on(feeds.add(call, newStage));
+            } else {
+                call.end(doom);
+            }
+        });
+    }
+
+    public void cancel(Call call, boolean interrupt) {
+        mailbox.put(() -> feeds.cancel(call, interrupt));
     }
 
     public void forgetShuffle(int stage) {
@@ -127,10 +151,18 @@ public final class EventLoop implements BackendEvents {
     }
 
     public List<JobStatus> statuses() {
-        var answer = new CompletableFuture<List<JobStatus>>();
-        return mailbox.put(() -> answer.complete(jobs.statuses()))
+        return ask(jobs::statuses);
+    }
+
+    public List<ExecutorStatus> executors() {
+        return ask(() -> doom == null ? executors.statuses() : List.of());
+    }
+
+    private <T> T ask(Supplier<T> question) {
+        var answer = new CompletableFuture<T>();
+        return mailbox.put(() -> answer.complete(question.get()))
                 ? answer.join()
-                : stopped.thenApply(_ -> jobs.statuses()).join();
+                : stopped.thenApply(_ -> question.get()).join();
     }
 
     /** Cancels the jobs, stops the executors and waits for both. */
@@ -181,6 +213,10 @@ public final class EventLoop implements BackendEvents {
 
     private long turn(List<Runnable> work) {
         now = System.nanoTime();
+        for (var defined = loader.definitions(); classesAnnounced < defined.size(); ) {
+            var next = defined.get(classesAnnounced++);
+            executors.announce(new DefineClass(next.getKey(), next.getValue()));
+        }
         work.forEach(this::guarded);
         long[] pause = {Long.MAX_VALUE};
         if (doom == null) {

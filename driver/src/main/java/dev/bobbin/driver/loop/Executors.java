@@ -2,8 +2,9 @@ package dev.bobbin.driver.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bobbin.ExecutorStatus;
+import dev.bobbin.common.protocol.ToDriver.Hello;
 import dev.bobbin.common.protocol.ToExecutor;
-import dev.bobbin.common.protocol.ToExecutor.AddFile;
 import dev.bobbin.common.protocol.ToExecutor.Peer;
 import dev.bobbin.driver.backend.Backend;
 import java.util.ArrayList;
@@ -12,24 +13,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The registered executors, and what this turn of the event loop has for each. */
 final class Executors {
     private final Backend backend;
     private final Map<Integer, Peer> peers = new HashMap<>();
-    private final List<AddFile> files = new ArrayList<>();
+    private final SortedMap<Integer, ExecutorStatus> statuses = new TreeMap<>();
+    private final List<ToExecutor> announced = new ArrayList<>();
     private final SequencedMap<Integer, List<ToExecutor>> batches = new LinkedHashMap<>();
 
     Executors(Backend backend) {
         this.backend = backend;
     }
 
-    void add(Peer peer) {
-        peers.put(peer.executor(), peer);
-        files.forEach(file -> send(peer.executor(), file));
+    void add(Hello hello) {
+        int executor = hello.executor();
+        peers.put(executor, new Peer(executor, hello.host(), hello.blockPort()));
+        statuses.put(executor, new ExecutorStatus(executor, hello.host(), hello.cores()));
+        announced.forEach(message -> send(executor, message));
+    }
+
+    List<ExecutorStatus> statuses() {
+        return List.copyOf(statuses.values());
     }
 
     void remove(int executor) {
+        statuses.remove(executor);
         peers.remove(executor);
         batches.remove(executor);
     }
@@ -47,9 +58,9 @@ final class Executors {
     }
 
     /** Tells every executor, and every later one. */
-    void announce(AddFile file) {
-        files.add(file);
-        peers.keySet().forEach(executor -> send(executor, file));
+    void announce(ToExecutor message) {
+        announced.add(message);
+        peers.keySet().forEach(executor -> send(executor, message));
     }
 
     void send(int executor, ToExecutor message) {

@@ -79,8 +79,7 @@ public final class Job {
     JobStatus status(JobStatus.State state) {
         var progress = new ArrayList<JobStatus.Stage>();
         for (var stage : stages) {
-            progress.add(
-                    new JobStatus.Stage(stage.plan.id(), stage.plan.name(), stage.plan.partitions(), stage.delivered));
+            progress.add(new JobStatus.Stage(stage.plan.id(), stage.plan.name(), stage.tasks(), stage.delivered));
         }
         return new JobStatus(
                 id,

@@ -73,6 +73,10 @@ final class Jobs {
                 .toList();
     }
 
+    boolean isRunning(Job job) {
+        return running.containsKey(job.id);
+    }
+
     void outputChanged(int stage) {
         stage(stage).changed(++changes);
     }
@@ -93,6 +97,10 @@ final class Jobs {
         var job = byResultStage.get(stage);
         if (work.deliver(partition) && (job == null || job.purpose != Job.Purpose.SURVEY)) {
             totals.add(updates);
+        }
+        if (work.feed != null) {
+            work.feed.end(partition, new Job.Ending.Finished(new byte[][] {result}));
+            return;
         }
         if (job == null) {
             var _ = result.length > 0 && work.keySamples().offer(result);

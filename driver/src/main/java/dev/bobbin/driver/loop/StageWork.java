@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A stage with all that executors need to run it, and what its tasks have reported. */
 public final class StageWork {
@@ -28,6 +29,14 @@ public final class StageWork {
     private final BitSet everDelivered = new BitSet();
     int delivered;
     Map<String, String> properties = Map.of();
+
+    /** Set if its tasks are calls. */
+    @Nullable
+    Feed feed;
+
+    int tasks() {
+        return feed != null ? feed.size() : plan.partitions();
+    }
 
     public StageWork(StagePlan plan, byte[] code, IntFunction<byte[]> routes, Map<Integer, Set<Integer>> cacheSources) {
         this.plan = plan;

@@ -21,8 +21,8 @@ final class CallSite {
                     called = frame;
                 } else if (called != null && frame.getDeclaringClass().getClassLoader() != null) {
                     return called.getMethodName() + " at "
-                            + requireNonNullElse(frame.getFileName(), frame.getClassName()) + ":"
-                            + frame.getLineNumber();
+                            + requireNonNullElse(frame.getFileName(), frame.getClassName())
+                            + (frame.getLineNumber() < 0 ? "" : ":" + frame.getLineNumber());
                 }
             }
             return requireNonNull(called).getMethodName();

@@ -7,13 +7,17 @@ import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.loop.StageWork;
+import dev.bobbin.engine.closure.Bindings;
 import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.engine.operator.RunCall;
+import dev.bobbin.engine.operator.Sources;
 import dev.bobbin.engine.plan.StageCode;
 import dev.bobbin.engine.plan.Terminal;
 import dev.bobbin.scheduler.StagePlan;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
@@ -49,6 +53,8 @@ public final class Planner {
     private final AtomicInteger nextStage = new AtomicInteger();
 
     private final Map<Integer, Persisted> persisted = new ConcurrentHashMap<>();
+
+    private final Supplier<byte[]> callCode = new Lazy<>(Planner::serializeCallCode);
 
     public Planner(Settings settings, EventLoop loop, Reclaimer reclaimer) {
         this.maxCodeBytes = Math.min(settings.get(Keys.MAX_TASK_SIZE), Integer.MAX_VALUE / 2);
@@ -99,6 +105,26 @@ public final class Planner {
                 .toList();
     }
 
+    /** Makes the stages whose tasks are calls. Their routes come with the calls. */
+    public Supplier<StageWork> stagesForCalls() {
+        byte[] code = callCode.get();
+        return () -> new StageWork(
+                new StagePlan(nextStage.getAndIncrement(), "submitted tasks", 1, List.of(), List::of),
+                code,
+                _ -> new byte[0],
+                Map.of());
+    }
+
+    private static byte[] serializeCallCode() {
+        var bytes = new ByteArrayOutputStream();
+        try {
+            Closures.write(StageCode.of(List.of(new Sources.Given<>()), new int[][] {{}}, new RunCall()), bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
     Plan plan(Node node, Terminal<?> terminal, String site, int @Nullable [] chosen) {
         var last = describe(nextStage.getAndIncrement(), node, terminal, site, chosen);
         // A shuffle is made after those that it reads, so its number is higher.
@@ -130,7 +156,9 @@ public final class Planner {
     private byte[] serialize(StageTree tree, Terminal<?> terminal, String site) {
         var bytes = new CappedBuffer(maxCodeBytes);
         try {
-            Closures.write(StageCode.of(tree.operators, tree.inputs.toArray(int[][]::new), terminal), bytes);
+            Closures.write(
+                    Bindings.attachTo(StageCode.of(tree.operators, tree.inputs.toArray(int[][]::new), terminal)),
+                    bytes);
         } catch (IOException e) {
             // Only now is it worth finding out whose function it is.
             for (int i = 0; i < tree.operators.size(); i++) {
@@ -149,7 +177,7 @@ public final class Planner {
 
     private static void requireSerializable(Object code, String site) {
         try {
-            Closures.write(code, OutputStream.nullOutputStream());
+            Closures.write(Bindings.attachTo(code), OutputStream.nullOutputStream());
         } catch (IOException e) {
             throw unserializable(site, e);
         }

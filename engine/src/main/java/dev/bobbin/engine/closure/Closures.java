@@ -11,25 +11,54 @@ import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serializes functions with all that they capture. */
 public final class Closures {
     /** Says which captured object cannot be serialized, and how the function reaches it. */
     public static final class UnserializableException extends IOException {
-        UnserializableException(String message) {
-            super(message);
+        final String problem;
+
+        UnserializableException(String problem, String path) {
+            super(problem + path);
+            this.problem = problem;
         }
     }
 
     private Closures() {}
 
     public static void write(Object root, OutputStream out) throws IOException {
-        serialize(root, out, culprit -> {
+        write(root, out, _ -> {});
+    }
+
+    /** The classes of the objects that the root holds and, as {@code class#method}, the methods of its lambdas. */
+    static Set<String> codeIn(Object root) throws IOException {
+        var code = new HashSet<String>();
+        write(
+                root,
+                OutputStream.nullOutputStream(),
+                object -> code.add(
+                        switch (object) {
+                            case SerializedLambda lambda ->
+                                lambda.getImplClass().replace('/', '.') + "#" + lambda.getImplMethodName();
+                            case PortableLambda lambda -> lambda.owner() + "#" + lambda.method();
+                            case PlainData data -> data.type().getName();
+                            default -> object.getClass().getName();
+                        }));
+        return code;
+    }
+
+    private static void write(Object root, OutputStream out, Consumer<Object> observer) throws IOException {
+        serialize(root, out, observer, culprit -> {
             var problem = culprit instanceof Rdd || culprit instanceof Bobbin
                     ? "A dataset or a Bobbin can be used only on the driver, and not inside a task"
                     : culprit.getClass().getName() + " is not Serializable";
-            throw new UnserializableException(problem + ". It is reached through:" + ObjectGraph.pathTo(culprit, root));
+            throw new UnserializableException(
+                    problem + ".", " It is reached through:" + ObjectGraph.pathTo(culprit, root));
         });
     }
 
@@ -58,7 +87,7 @@ public final class Closures {
     public static byte[] writeException(Throwable thrown) {
         var out = new ByteArrayOutputStream();
         try {
-            serialize(thrown, out, _ -> null);
+            serialize(thrown, out, _ -> {}, _ -> null);
             return out.toByteArray();
         } catch (IOException | RuntimeException | StackOverflowError _) {
             var standIn = new BobbinException(describe(thrown));
@@ -90,7 +119,8 @@ public final class Closures {
         Object forUnserializable(Object culprit) throws IOException;
     }
 
-    private static void serialize(Object root, OutputStream out, Substitute substitute) throws IOException {
+    private static void serialize(Object root, OutputStream out, Consumer<Object> observer, Substitute substitute)
+            throws IOException {
         var stream = new ObjectOutputStream(out) {
             {
                 enableReplaceObject(true);
@@ -98,11 +128,14 @@ public final class Closures {
 
             @Override
             protected @Nullable Object replaceObject(Object object) throws IOException {
-                if (object instanceof Serializable) {
-                    return object;
+                Object written = object instanceof Serializable
+                        ? object
+                        : object.getClass().isHidden() ? PortableLambda.of(object) : PlainData.of(object);
+                if (written == null) {
+                    return substitute.forUnserializable(object);
                 }
-                Object standIn = object.getClass().isHidden() ? PortableLambda.of(object) : PlainData.of(object);
-                return standIn != null ? standIn : substitute.forUnserializable(object);
+                observer.accept(written);
+                return written;
             }
         };
         stream.writeObject(root);

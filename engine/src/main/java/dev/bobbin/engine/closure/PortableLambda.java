@@ -37,7 +37,7 @@ record PortableLambda(
         if (MethodHandleProxies.isWrapperInstance(object)) {
             return REBUILT.get(object);
         }
-        if (!type.isHidden() || !type.getName().contains("$$Lambda") || type.getInterfaces().length != 1) {
+        if (!isLambda(type) || type.getInterfaces().length != 1) {
             return null;
         }
         try {
@@ -46,10 +46,8 @@ record PortableLambda(
                 return null;
             }
             var captured = new ArrayList<@Nullable Object>();
-            for (int i = 1; i <= ObjectGraph.fieldsOf(type).size(); i++) {
-                captured.add(Internals.LOOKUP
-                        .unreflectGetter(type.getDeclaredField("arg$" + i))
-                        .invoke(object));
+            for (var getter : gettersOf(type)) {
+                captured.add((Object) getter.invokeExact(object));
             }
             return new PortableLambda(
                     type.getInterfaces()[0],
@@ -64,8 +62,23 @@ record PortableLambda(
         }
     }
 
+    static boolean isLambda(Class<?> type) {
+        return type.isHidden() && type.getName().contains("$$Lambda");
+    }
+
+    /** For what it has captured, in order. Each takes and gives an {@code Object}. */
+    static List<MethodHandle> gettersOf(Class<?> lambda) throws ReflectiveOperationException {
+        var getters = new ArrayList<MethodHandle>();
+        for (int i = 1; i <= ObjectGraph.fieldsOf(lambda).size(); i++) {
+            getters.add(Internals.LOOKUP
+                    .unreflectGetter(lambda.getDeclaredField("arg$" + i))
+                    .asType(MethodType.genericMethodType(1)));
+        }
+        return getters;
+    }
+
     /** The class, name and descriptor of the one method that the lambda's class calls, boxing aside. */
-    private static String @Nullable [] targetOf(Class<?> lambda) throws Throwable {
+    static String @Nullable [] targetOf(Class<?> lambda) throws Throwable {
         Object pool = Internals.call(lambda, "getConstantPool");
         var calls = new ArrayList<String[]>();
         for (int i = 1; i < (int) Internals.call(pool, "getSize"); i++) {
@@ -73,7 +86,8 @@ record PortableLambda(
                 calls.add((String[]) Internals.call(pool, "getMemberRefInfoAt", i));
             }
         }
-        calls.removeIf(call -> call[0].equals("java/lang/Object") && call[1].equals("<init>"));
+        calls.removeIf(
+                call -> call[0].matches("java/lang/(Object|invoke/SerializedLambda)") && call[1].equals("<init>"));
         if (calls.size() > 1) {
             calls.removeIf(PortableLambda::isBoxing);
         }
@@ -91,7 +105,7 @@ record PortableLambda(
     private Object readResolve() throws ObjectStreamException {
         try {
             var rebuilt = MethodHandleProxies.asInterfaceInstance(
-                    face, MethodHandles.insertArguments(handle().asFixedArity(), 0, captured.toArray()));
+                    face, MethodHandles.insertArguments(find(host, owner, method, descriptor), 0, captured.toArray()));
             REBUILT.put(rebuilt, this);
             return rebuilt;
         } catch (ReflectiveOperationException e) {
@@ -99,7 +113,13 @@ record PortableLambda(
         }
     }
 
-    private MethodHandle handle() throws ReflectiveOperationException {
+    static MethodHandle find(Class<?> host, String owner, String method, String descriptor)
+            throws ReflectiveOperationException {
+        return lookUp(host, owner.replace('/', '.'), method, descriptor).asFixedArity();
+    }
+
+    private static MethodHandle lookUp(Class<?> host, String owner, String method, String descriptor)
+            throws ReflectiveOperationException {
         var type = Class.forName(owner, false, host.getClassLoader());
         var signature = MethodType.fromMethodDescriptorString(descriptor, host.getClassLoader());
         var lookup = Internals.LOOKUP.in(host);

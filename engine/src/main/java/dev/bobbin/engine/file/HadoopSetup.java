@@ -1,13 +1,18 @@
 package dev.bobbin.engine.file;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.engine.Environment;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -44,10 +49,27 @@ public final class HadoopSetup {
 
     public static Configuration configuration(Settings settings, ClassLoader loader) {
         var configuration = new Configuration();
-        configuration.setClassLoader(loader);
+        configuration.setClassLoader(withSiteFiles(loader));
         BETTER_DEFAULTS.forEach((key, value) -> setDefault(configuration, key, value));
         settings.under(Keys.HADOOP).forEach(configuration::set);
         return configuration;
+    }
+
+    /** The directory that {@code HADOOP_CONF_DIR} or {@code YARN_CONF_DIR} names. */
+    public static Optional<java.nio.file.Path> siteDirectory() {
+        return Stream.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")
+                .map(System::getenv)
+                .filter(value -> value != null && !value.isEmpty())
+                .map(java.nio.file.Path::of)
+                .findFirst();
+    }
+
+    /** The launch scripts put that directory on the class path, but an IDE does not. */
+    private static ClassLoader withSiteFiles(ClassLoader loader) {
+        return siteDirectory()
+                .filter(_ -> loader.getResource("core-site.xml") == null)
+                .<ClassLoader>map(directory -> new URLClassLoader(new URL[] {UserClassLoader.urlOf(directory)}, loader))
+                .orElse(loader);
     }
 
     /** Sets the key unless the site has. */

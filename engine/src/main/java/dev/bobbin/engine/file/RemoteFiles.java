@@ -4,18 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.bobbin.common.settings.Settings;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.LeaseRecoverable;
 import org.apache.hadoop.fs.Path;
 
 /** What shipping a program's files needs of Hadoop. */
@@ -44,6 +50,33 @@ public final class RemoteFiles {
         try (var in = path.getFileSystem(configuration).open(path)) {
             Files.copy(in, target);
         }
+    }
+
+    public InputStream open(String location) throws IOException {
+        var path = new Path(location);
+        return path.getFileSystem(configuration).open(path);
+    }
+
+    /** Opens a file at its end, even if its last writer was killed. What is flushed survives another kill. */
+    public OutputStream append(String location) throws IOException {
+        var path = new Path(location);
+        var system = path.getFileSystem(configuration);
+        boolean exists = system.exists(path);
+        for (int tries = 0;
+                exists && tries < 12 && system instanceof LeaseRecoverable hdfs && !hdfs.recoverLease(path);
+                tries++) {
+            for (int polls = 0; polls < 50 && !hdfs.isFileClosed(path); polls++) {
+                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+            }
+        }
+        var file = exists ? system.append(path) : system.create(path, false);
+        return new BufferedOutputStream(file) {
+            @Override
+            public synchronized void flush() throws IOException {
+                super.flush();
+                file.hflush();
+            }
+        };
     }
 
     /** Unpacks as a NodeManager would, by the ending of the file's name. No entry can land outside the directory. */

@@ -1,5 +1,6 @@
 package dev.bobbin.engine.task;
 
+import dev.bobbin.engine.closure.Bindings;
 import dev.bobbin.engine.closure.Closures;
 import dev.bobbin.engine.plan.StageCode;
 import java.io.IOException;
@@ -38,7 +39,7 @@ final class DecodedCode {
 
     private final byte[] bytes;
     private final ClassLoader loader;
-    private volatile @Nullable StageCode shared;
+    private volatile @Nullable Object shared;
     private volatile boolean mutable;
 
     private DecodedCode(byte[] bytes, ClassLoader loader) {
@@ -47,14 +48,19 @@ final class DecodedCode {
     }
 
     StageCode forOneTask() throws IOException, ClassNotFoundException {
-        var code = shared;
-        if (code == null) {
-            code = (StageCode) Closures.read(bytes, loader);
-            mutable = mutable || !Closures.isDeeplyImmutable(List.of(code.operators(), code.terminal()));
+        var sent = shared;
+        if (sent instanceof Bindings bindings) {
+            bindings.bind();
+        } else if (sent == null) {
+            sent = Closures.read(bytes, loader);
+            var code = (StageCode) Bindings.codeOf(sent);
+            mutable = mutable
+                    || !Closures.isDeeplyImmutable(List.of(code.operators(), code.terminal()))
+                    || (sent instanceof Bindings bindings && !bindings.areImmutable());
             if (!mutable) {
-                shared = code;
+                shared = sent;
             }
         }
-        return code;
+        return (StageCode) Bindings.codeOf(sent);
     }
 }

@@ -16,6 +16,7 @@ import dev.bobbin.engine.TaskAbort;
 import dev.bobbin.engine.block.BlockWriter;
 import dev.bobbin.engine.block.Fetch;
 import dev.bobbin.engine.block.Locator;
+import dev.bobbin.engine.closure.Bindings;
 import dev.bobbin.engine.closure.Closures;
 import dev.bobbin.engine.codec.Chunks;
 import dev.bobbin.engine.codec.LargeGroups;
@@ -37,7 +38,7 @@ import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one partition. */
-final class Task implements TaskScope {
+final class Task implements TaskScope, Bindings.Holder {
     private static final int LONGEST_SUMMARY = 2000;
 
     private final RunTask launch;
@@ -54,6 +55,7 @@ final class Task implements TaskScope {
     // Remembered here, so that it counts even if the program catches the exception.
     private volatile @Nullable UnreadableInputException unreadable;
     private @Nullable String inputFile;
+    private @Nullable Bindings bindings;
     private int partition;
     private long checksum;
 
@@ -117,6 +119,16 @@ final class Task implements TaskScope {
 
     void answerCommit(boolean granted) {
         requireNonNull(commitAnswer).complete(granted);
+    }
+
+    @Override
+    public @Nullable Bindings bindings() {
+        return bindings;
+    }
+
+    @Override
+    public void bind(Bindings given) {
+        bindings = given;
     }
 
     @Override

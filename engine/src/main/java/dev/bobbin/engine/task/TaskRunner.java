@@ -12,6 +12,7 @@ import dev.bobbin.common.protocol.ToExecutor;
 import dev.bobbin.common.protocol.ToExecutor.AddFile;
 import dev.bobbin.common.protocol.ToExecutor.BlockAnswer;
 import dev.bobbin.common.protocol.ToExecutor.CommitAnswer;
+import dev.bobbin.common.protocol.ToExecutor.DefineClass;
 import dev.bobbin.common.protocol.ToExecutor.DefineStage;
 import dev.bobbin.common.protocol.ToExecutor.DoubtBlocks;
 import dev.bobbin.common.protocol.ToExecutor.DropBlocks;
@@ -20,6 +21,7 @@ import dev.bobbin.common.protocol.ToExecutor.KillTask;
 import dev.bobbin.common.protocol.ToExecutor.RecallTasks;
 import dev.bobbin.common.protocol.ToExecutor.RunTask;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
+import dev.bobbin.common.protocol.ToExecutor.WithdrawTask;
 import dev.bobbin.common.protocol.Whereabouts;
 import dev.bobbin.engine.block.FetchPlan;
 import java.time.Duration;
@@ -66,7 +68,10 @@ public final class TaskRunner implements AutoCloseable {
             case DefineStage stage -> define(stage);
             case RunTask launch -> enqueue(new Task(launch, requireNonNull(stages.get(launch.stage())), workshop));
             case RecallTasks(int count) -> recall(count);
-            case KillTask(long task) -> kill(task);
+            case KillTask(long task) -> stop(task, true);
+            case WithdrawTask(long task) -> stop(task, false);
+            case DefineClass(String name, byte[] bytes) ->
+                workshop.environment().loader().define(name, bytes, false);
             case CommitAnswer(long task, boolean granted) ->
                 Optional.ofNullable(running.get(task)).ifPresent(asker -> asker.answerCommit(granted));
             case DropStage(int stage) -> stages.remove(stage);
@@ -124,10 +129,10 @@ public final class TaskRunner implements AutoCloseable {
         driver.accept(new Recalled(recalled));
     }
 
-    private void kill(long id) {
+    private void stop(long id, boolean evenIfRunning) {
         if (queued.remove(id) != null) {
             driver.accept(new Stopped(id));
-        } else {
+        } else if (evenIfRunning) {
             Optional.ofNullable(running.get(id)).ifPresent(Task::kill);
         }
     }

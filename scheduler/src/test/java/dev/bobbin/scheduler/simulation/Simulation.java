@@ -122,6 +122,7 @@ final class Simulation {
     private void obey(Command command) {
         invariants.forEach(invariant -> invariant.commanded(command));
         switch (command) {
+            case Command.FailCall call -> throw new AssertionError("No job of calls was opened: " + call);
             case SendStage stage -> send(stage.executor(), command);
             case Launch launch -> send(launch.executor(), command);
             case Recall recall -> send(recall.executor(), command);

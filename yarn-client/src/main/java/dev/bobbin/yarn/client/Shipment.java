@@ -4,6 +4,7 @@ import dev.bobbin.BobbinException;
 import dev.bobbin.common.Console;
 import dev.bobbin.common.Installation;
 import dev.bobbin.common.Threads;
+import dev.bobbin.common.program.ClassPath;
 import dev.bobbin.common.program.Item;
 import dev.bobbin.common.program.LocalFiles;
 import dev.bobbin.common.program.Program;
@@ -38,13 +39,17 @@ final class Shipment {
     /** Starts to look over the local files, which needs nothing of Hadoop. */
     Shipment(Settings settings) {
         this.settings = settings;
-        var installation = Installation.require("Running on YARN");
+
         configurationDirectory = SiteFiles.directory();
         if (settings.isGiven(YarnKeys.NODE_JAVA_HOME) && settings.isGiven(YarnKeys.JAVA_ARCHIVE)) {
             throw new BobbinException("Both %s and %s name a Java for the nodes. Keep one."
                     .formatted(YarnKeys.NODE_JAVA_HOME.key(), YarnKeys.JAVA_ARCHIVE.key()));
         }
         runtime = Threads.fork("runtime", () -> {
+            var found = Installation.find();
+            var installation = found.isPresent()
+                    ? found.get()
+                    : ClassPath.ofThisJvm().installation().adopt();
             var bundle = Bundles.runtime(installation, shipsOwnJava());
             return new Named(bundle, bundle.rememberedContentName());
         });

@@ -1,9 +1,9 @@
 package dev.bobbin.yarn.client;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.engine.file.HadoopSetup;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** The cluster's configuration on this machine. */
 public final class SiteFiles {
@@ -11,11 +11,7 @@ public final class SiteFiles {
 
     /** The directory that {@code bin/bobbin} has put on the class path. */
     public static Path directory() {
-        var directory = Stream.of("HADOOP_CONF_DIR", "YARN_CONF_DIR")
-                .map(System::getenv)
-                .filter(value -> value != null && !value.isEmpty())
-                .map(Path::of)
-                .findFirst()
+        var directory = HadoopSetup.siteDirectory()
                 .orElseThrow(
                         () -> new BobbinException(
                                 "YARN needs the cluster's configuration, but neither HADOOP_CONF_DIR nor YARN_CONF_DIR is set. "

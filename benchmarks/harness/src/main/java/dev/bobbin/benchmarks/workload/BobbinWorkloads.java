@@ -29,6 +29,11 @@ public final class BobbinWorkloads extends Workloads {
     @Override
     protected String measure(String workload, String parameter) throws IOException {
         return switch (workload) {
+            case "executor-service" -> {
+                awaitExecutors();
+                var service = bobbin.executorService();
+                yield calls(Integer.parseInt(parameter), number -> service.submit(() -> square(number)));
+            }
             case "mixed" -> mixedTasks(Long.parseLong(parameter));
             case "many-jobs" -> heapGrowth(Integer.parseInt(parameter));
             default -> super.measure(workload, parameter);

@@ -6,11 +6,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** What the workloads are, on any engine: their sizes, their checks and how they report. */
@@ -33,10 +37,34 @@ public abstract class Workloads {
 
     /** The arguments are the workload's name, its parameter, and a local file for the result. */
     protected final void run(String[] args) throws IOException {
-        var result = RESULT + measure(args[0], args[1]);
+        report(measure(args[0], args[1]), Path.of(args[2]));
+    }
+
+    public static void report(String checksumAndFigure, Path file) throws IOException {
+        var result = RESULT + checksumAndFigure;
         System.out.println(result);
         // In cluster mode, Spark does not show a program's output.
-        Files.writeString(Path.of(args[2]), result);
+        Files.writeString(file, result);
+    }
+
+    /** Submits the squaring of each number, with up to 10,000 under way, and returns the error of the sum and the rate. */
+    public static String calls(int tasks, IntFunction<Future<Long>> submit) throws IOException {
+        var underWay = new ArrayDeque<Future<Long>>();
+        long error = 0;
+        long start = System.nanoTime();
+        try {
+            for (int number = 0; number < tasks || !underWay.isEmpty(); ) {
+                if (number < tasks && underWay.size() < 10_000) {
+                    error -= square(number);
+                    underWay.add(submit.apply(number++));
+                } else {
+                    error += underWay.remove().get();
+                }
+            }
+        } catch (InterruptedException | ExecutionException e) {
+            throw new IOException(e);
+        }
+        return error + " " + tasks / secondsSince(start);
     }
 
     /** Returns the checksum and the figure, separated by a space. */

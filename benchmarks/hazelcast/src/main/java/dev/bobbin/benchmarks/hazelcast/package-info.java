@@ -1,0 +1,5 @@
+/** The peer of Bobbin's {@code ExecutorService}. */
+@NullMarked
+package dev.bobbin.benchmarks.hazelcast;
+
+import org.jspecify.annotations.NullMarked;
