@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,6 +145,31 @@ class EachIT {
 
         Files.writeString(directory.resolve("lines"), "one\ntwo\n");
         assertThat(cli.run(each, "echo").succeeded().stdout()).isEqualTo("two\n");
+    }
+
+    @Test
+    void partsOfAPathHaveTheirPlaceholders() {
+        assertThat(new Cli()
+                        .start("each", "-k", "echo", "{.}", "{/}", "{//}", "{/.}")
+                        .fed("a.d/b.tar.gz\nc")
+                        .result()
+                        .stdout())
+                .isEqualTo("a.d/b.tar b.tar.gz a.d b.tar\nc c . c\n");
+    }
+
+    @Test
+    void largeOutputsArriveWholeAndEndlessOnesAreStopped() {
+        var result = new Cli()
+                .start("each", "-k", "sh", "-c")
+                .fed("seq 500000; seq 50000 >&2\nyes\nsleep 5 & echo left behind\n")
+                .result();
+
+        assertThat(result.stdout()
+                        .equals(IntStream.rangeClosed(1, 500_000)
+                                        .mapToObj(number -> number + "\n")
+                                        .collect(joining()) + "left behind\n"))
+                .isTrue();
+        assertThat(result.stderr()).contains("\n50000\n", "1 of 3 commands failed", "printed over 64 MiB");
     }
 
     @Test

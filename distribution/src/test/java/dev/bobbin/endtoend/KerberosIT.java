@@ -3,6 +3,7 @@ package dev.bobbin.endtoend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.common.Installation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,33 @@ class KerberosIT {
         assertThat(dfs("-stat", "%u", "/user/alice/counts/part-00000")).isEqualTo("alice\n");
         cli().run(SharedCluster.Mode.CLUSTER.submit(), "--proxy-user", "eve", Cli.PROGRAMS)
                 .refused("refuses --proxy-user");
+    }
+
+    @Test
+    void aHadoopCommandOfEachFindsItsTokens() {
+        var shell = List.of(
+                Installation.javaExecutable(),
+                "-Djava.security.krb5.conf=__conf/krb5.conf",
+                "-cp",
+                "__conf:" + Cli.INSTALLATION.resolve("lib/minicluster") + "/*",
+                "org.apache.hadoop.fs.FsShell",
+                "-cat");
+
+        var result = cli().start(
+                        "each",
+                        "--master",
+                        "yarn",
+                        "--num-executors",
+                        1,
+                        "--principal",
+                        USER,
+                        "--keytab",
+                        KEYTAB,
+                        shell)
+                .fed("/text")
+                .result();
+
+        assertThat(Cli.WORD_COUNT).hasContent(result.succeeded().stdout());
     }
 
     @Test

@@ -50,10 +50,13 @@ class ShellIT {
                     .press(CTRL_C)
                     .expect("Interrupted");
             terminal.type("bobbin.executorService().submit(() -> k).join()").expect("==> 5");
+            terminal.type("bobbin.parallelize(List.of(8), 1).foreach(x -> IO.print(x * x))")
+                    .expect("64\r\n");
             terminal.type("/jobs").expect("CANCELLED").type("/executors").expect("1  localhost  1 core");
             terminal.expect("bobbin> ").press(CTRL_D);
 
             assertThat(terminal.exitCode()).isZero();
+            assertThat(terminal.screen()).doesNotContain("Exception");
             assertThat(statusOf(terminal)).isEqualTo(FinalApplicationStatus.SUCCEEDED);
         }
     }
@@ -96,7 +99,7 @@ class ShellIT {
     @ParameterizedTest
     @ValueSource(strings = {"local[2]", "local-cluster[2,1,256]"})
     void theSessionsCodeAndVariablesReachTheExecutors(String master) throws IOException {
-        var jar = Samples.zip(directory.resolve("a.jar"), "in-jar", "found", 0);
+        var jar = Path.of("target/old-libraries/guava.jar");
         var opened = Samples.text(directory.resolve("more.jsh"), "\uFEFFint opened = 8\r\n");
 
         var result = script(master, """
@@ -127,14 +130,21 @@ class ShellIT {
       bobbin.parallelize(List.of(new Box(Size.LARGE))).map(Object::toString).collect()
       numbers.map(x -> new Box(Size.SMALL)).take(1)
 
-      var names = new ArrayList<>(List.of("a"));
+      var sums = numbers.mapToPair(x -> Pair.of(x % 2, x * k)).reduceByKey(Integer::sum).values().distinct()
+                sums.top(2)
+                k = 1
+                sums.top(2)
+                bobbin.parallelize(List.of("a", "bb")).max(Comparator.comparing(String::length))
+                numbers.map(x -> IntStream.range(0, 100).parallel().map(y -> k).sum()).first()
+                var names = new ArrayList<>(List.of("a"));
       names.add("b");
       numbers.map(x -> { names.add("c"); return names.size(); }).collect()
       numbers.map(x -> x + 1).collect().forEach(x -> unsendable.setName("" + x))
       numbers.filter(x -> x == 1).foreach(x -> IO.println("from a task"))
       /jar JAR
       /open OPENED
-      numbers.map(x -> Thread.currentThread().getContextClassLoader().getResource("in-jar") != null ? opened : 0).first()
+      numbers.map(x -> com.google.common.primitives.Ints.max(x, opened)).first()
+                new org.apache.hadoop.fs.Path("a/b").depth()
       IntStream.range(0, 100_000).toArray()
       """.replace("JAR", jar.toString()).replace("OPENED", opened.toString()))
                 .succeeded();
@@ -147,10 +157,15 @@ class ShellIT {
                         "[200]",
                         "[LARGE/100]",
                         "[SMALL/100]",
+                        "[400, 200]",
+                        "[4, 2]",
+                        "\"bb\"",
+                        "100",
                         "true",
                         "[3, 3, 3]",
                         "from a task",
-                        "8");
+                        "8",
+                        "2");
         assertThat(lines.getLast()).startsWith("[0, 1, 2").endsWith(" more]").hasSizeLessThan(1000);
         assertThat(result.stderr()).isEmpty();
     }
@@ -162,8 +177,13 @@ class ShellIT {
                 "var t = new Thread(); int f() { return t.getPriority(); } numbers.map(x -> f()).count()|session variable t. java.lang.Thread is not Serializable",
                 "int total = 0; numbers.foreach(x -> total += x)|cannot assign the session variable total",
                 "numbers.map(x -> x / 0).count()|ArithmeticException: / by zero",
-                "record P(int x) {} var p = new P(1); record P(long x) {} p.x()|P has changed, so these are now null: p",
+                "record P(int x) {} P p = new P(1); record P(long x) {} p.x()|P has changed, so these are now null: p",
                 "int x = \"text\"|incompatible types",
+                "Lst<String> all = null|class Lst",
+                "/jar pom.xml|is not a jar",
+                "record A() { int w() { return 1; } } Rdd<Integer> ws = numbers.map(x -> new A().w()); record A() { int w() { return 2; } } ws.count()|A has changed since",
+                "int k = 1; var scaled = numbers.map(x -> x * k); long k = 2; scaled.count()|scaled is gone",
+                "int k = 1; var some = numbers.filter(x -> x > k); long k = 2; some.count()|k has changed its type",
                 "/job|The nearest is /jobs",
                 "void f() {|the input ends in the middle"
             })

@@ -110,6 +110,15 @@ class StrictClusterIT {
     }
 
     @Test
+    void soIsACommandOfEach() {
+        var result = cli.start("each", "--master", "yarn", SMALL, "-c", "spark.task.maxFailures=1", "python3", "-c")
+                .fed("import time; hoard = b'x' * (900 << 20); time.sleep(600)")
+                .result();
+
+        assertThat(result.stderr()).contains("1 of 1 commands failed", "physical memory");
+    }
+
+    @Test
     void aWaitBehindAnotherApplicationIsExplainedAndAccessIsAsListed() throws IOException {
         var go = directory.resolve("go");
         var first = cli.start(

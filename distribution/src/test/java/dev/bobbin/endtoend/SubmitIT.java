@@ -101,6 +101,9 @@ class SubmitIT {
         assertThat(result.stderr())
                 .isEqualTo(
                         "bobbin: No effect on this program with master local[*] in client mode: --queue, --driver-cores, --total-executor-cores, --supervise.\n");
+        assertThat(cli.run("submit", "--jars", "a.jar", "--jars", Cli.PROGRAMS, Cli.PROGRAMS, 1)
+                        .stderr())
+                .contains("Only the last --jars counts");
     }
 
     @Test

@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** What a driver shares with all executors: broadcast values and files. */
@@ -74,6 +76,9 @@ final class Sharing implements AutoCloseable {
     private void add(String name, String location, boolean isJar) {
         try {
             byte[] content = Files.readAllBytes(Path.of(location));
+            if (isJar) {
+                new ZipFile(location).close();
+            }
             var known = files.find(name);
             if (known.isEmpty()) {
                 files.put(name, content, isJar);
@@ -83,6 +88,8 @@ final class Sharing implements AutoCloseable {
                 throw new BobbinException(
                         "A different file named " + name + " has already been added. Rename " + location + ".");
             }
+        } catch (ZipException e) {
+            throw new BobbinException(location + " is not a jar (" + e.getMessage() + ").", e);
         } catch (IOException e) {
             throw new BobbinException("Cannot add " + location + ": " + e.getMessage(), e);
         }

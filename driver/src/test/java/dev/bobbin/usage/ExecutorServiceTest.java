@@ -86,6 +86,11 @@ class ExecutorServiceTest {
                 .isInstanceOf(IOException.class)
                 .hasMessage("mine");
         assertThat(RUNS).hasValue(1);
+        assertThatThrownBy(service.submit(() -> {
+                    throw new CancellationException();
+                })::get)
+                .isInstanceOf(ExecutionException.class)
+                .hasCauseInstanceOf(CancellationException.class);
     }
 
     @Test

@@ -18,6 +18,8 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The program behind {@code bobbin each}: it reads the lines, and submits a {@link CommandRun} for each. */
@@ -33,10 +35,27 @@ public final class Each implements Application {
             boolean resume) {
         static final MessageCodec<Orders> CODEC = new MessageCodec<>(Orders.class);
 
+        private static final Pattern PLACEHOLDER = Pattern.compile("\\{(|\\.|/|//|/\\.)}");
+
         List<String> commandFor(String line) {
-            return command.stream().anyMatch(word -> word.contains("{}"))
-                    ? command.stream().map(word -> word.replace("{}", line)).toList()
+            return command.stream().anyMatch(PLACEHOLDER.asPredicate())
+                    ? command.stream()
+                            .map(word -> PLACEHOLDER
+                                    .matcher(word)
+                                    .replaceAll(found -> Matcher.quoteReplacement(partOf(line, found.group(1)))))
+                            .toList()
                     : Stream.concat(command.stream(), Stream.of(line)).toList();
+        }
+
+        private static String partOf(String line, String part) {
+            int slash = line.lastIndexOf('/');
+            return switch (part) {
+                case "." -> line.replaceFirst("\\.[^./]*$", "");
+                case "/" -> line.substring(slash + 1);
+                case "/." -> partOf(partOf(line, "/"), ".");
+                case "//" -> slash < 0 ? "." : line.substring(0, Math.max(1, slash));
+                default -> line;
+            };
         }
     }
 
@@ -83,7 +102,7 @@ public final class Each implements Application {
 
     private static void attempt(
             RemoteExecutorService service, CommandRun run, int retries, Consumer<CommandRun.Result> onEnd) {
-        var _ = service.submit(run).whenComplete((result, thrown) -> {
+        var _ = service.submit(run.asTask()).whenComplete((result, thrown) -> {
             if (thrown != null) {
                 onEnd.accept(CommandRun.Result.unknown(requireNonNullElse(thrown.getMessage(), thrown.toString())));
             } else if (result.succeeded() || retries == 0) {

@@ -1,30 +1,34 @@
 package dev.bobbin.cli.each;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.common.settings.Words;
 import dev.bobbin.engine.file.RemoteFiles;
 import java.io.Closeable;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A line of tab-separated values for each command that has ended. A command is known by its words, and not its place. */
 final class JobLog implements Closeable {
     private static final String HEADER = "line\thost\tstart\tseconds\tstatus\tproblem\tcommand\n";
 
-    private final OutputStream out;
+    private final @Nullable OutputStream out;
     /** How often each command has succeeded, less the times that it has been skipped for that. */
     private final Map<String, Integer> successes;
 
-    private JobLog(OutputStream out, Map<String, Integer> successes) {
+    private JobLog(@Nullable OutputStream out, Map<String, Integer> successes) {
         this.out = out;
         this.successes = successes;
     }
@@ -35,19 +39,25 @@ final class JobLog implements Closeable {
 
     static JobLog open(String location, boolean resume, Settings settings) throws IOException {
         if (location.isEmpty()) {
-            return new JobLog(OutputStream.nullOutputStream(), new HashMap<>());
+            return new JobLog(null, new HashMap<>());
         }
         var remote = isRemote(location) ? new RemoteFiles(settings) : null;
-        var out = remote != null ? remote.append(location) : new FileOutputStream(location, true);
-        try (var in = remote != null ? remote.open(location) : new FileInputStream(location)) {
-            var earlier =
-                    new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n").replaceFirst("^\uFEFF", "");
-            if (!earlier.isEmpty() && !(resume && earlier.startsWith(HEADER))) {
+        if (!resume && (remote != null ? !remote.find(location).isEmpty() : new File(location).length() > 0)) {
+            throw new IOException(location + " already exists. Give --resume to carry on from it, or delete it.");
+        }
+        // Read through the same descriptor, since closing another would drop the lock.
+        var local = remote != null ? null : locked(location);
+        var out = local != null
+                ? Channels.newOutputStream(local)
+                : requireNonNull(remote).append(location);
+        try (var in = remote != null ? remote.open(location) : null) {
+            var earlier = new String(
+                            (in != null ? in : Channels.newInputStream(requireNonNull(local))).readAllBytes(), UTF_8)
+                    .replace("\r\n", "\n")
+                    .replaceFirst("^\uFEFF", "");
+            if (!earlier.isEmpty() && !earlier.startsWith(HEADER)) {
                 out.close();
-                throw new IOException(location
-                        + (resume
-                                ? " is not a job log."
-                                : " already exists. Give --resume to carry on from it, or delete it."));
+                throw new IOException(location + " is not a job log.");
             }
             // A last line without its end was cut off, and so may name another command. It is made unreadable for good.
             int whole = earlier.lastIndexOf('\n') + 1;
@@ -68,6 +78,9 @@ final class JobLog implements Closeable {
     }
 
     void record(long line, List<String> command, CommandRun.Result result) throws IOException {
+        if (out == null) {
+            return;
+        }
         var fields = List.of(
                 Long.toString(line),
                 result.host(),
@@ -82,7 +95,18 @@ final class JobLog implements Closeable {
 
     @Override
     public void close() throws IOException {
-        out.close();
+        if (out != null) {
+            out.close();
+        }
+    }
+
+    private static FileChannel locked(String location) throws IOException {
+        var file = new RandomAccessFile(location, "rw").getChannel();
+        if (file.tryLock() == null) {
+            file.close();
+            throw new IOException("Another process is still writing " + location + ". Wait for it, or kill it.");
+        }
+        return file;
     }
 
     private static String fieldOf(String text) {

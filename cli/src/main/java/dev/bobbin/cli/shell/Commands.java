@@ -7,6 +7,7 @@ import dev.bobbin.common.settings.Spelling;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -83,7 +84,7 @@ record Commands(Evaluator evaluator, CompletableFuture<Bobbin> bobbin, Script sc
                 "%4d  %s  %d %s%n",
                 executor.id(), executor.host(), executor.cores(), executor.cores() == 1 ? "core" : "cores"));
         if (executors.isEmpty()) {
-            System.out.println("None at the moment. They come when a job needs them.");
+            System.out.println("None at the moment.");
         }
     }
 
@@ -101,7 +102,8 @@ record Commands(Evaluator evaluator, CompletableFuture<Bobbin> bobbin, Script sc
         var started = bobbin.join();
         int before = started.jars().size();
         started.addJar(location);
-        started.jars().stream().skip(before).forEach(evaluator.shell::addToClasspath);
+        evaluator.addToClassPath(
+                started.jars().stream().skip(before).map(Path::of).toList());
     }
 
     private static String required(String argument, String usage) {

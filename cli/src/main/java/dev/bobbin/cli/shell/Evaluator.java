@@ -1,5 +1,6 @@
 package dev.bobbin.cli.shell;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +12,7 @@ import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.engine.closure.SessionAccess;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +23,8 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.Diag;
 import jdk.jshell.EvalException;
@@ -32,6 +36,7 @@ import jdk.jshell.SnippetEvent;
 import jdk.jshell.TypeDeclSnippet;
 import jdk.jshell.UnresolvedReferenceException;
 import jdk.jshell.VarSnippet;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates one snippet at a time, and says what came of it. Results go to stdout, and errors to stderr. */
 public final class Evaluator {
@@ -49,6 +54,9 @@ public final class Evaluator {
     /** Opening them slows every snippet, so they wait for the first that names Hadoop. */
     private final List<Path> libraries;
 
+    private final List<Path> classPath = new ArrayList<>();
+    private @Nullable StandardJavaFileManager files;
+
     public Evaluator(UserClassLoader loader, CompletableFuture<Bobbin> bobbin, boolean confirmsDeclarations)
             throws IOException {
         this.confirmsDeclarations = confirmsDeclarations;
@@ -56,25 +64,38 @@ public final class Evaluator {
         SessionAccess.open(slots);
         var installation = Installation.require("The shell");
         libraries = new ArrayList<>(installation.jars());
-        var classPath = Stream.concat(
-                Stream.of(loader.getURLs()).map(url -> Path.of(URI.create(url.toString()))),
-                Stream.of(installation.apiJar()));
         shell = JShell.builder()
                 .executionEngine(control, Map.of())
-                .compilerOptions(
-                        "-proc:none",
-                        "--class-path",
-                        classPath.map(Path::toString).collect(joining(File.pathSeparator)))
+                .compilerOptions("-proc:none")
+                .fileManager(standard -> {
+                    files = standard;
+                    return standard;
+                })
                 .build();
+        addToClassPath(Stream.concat(
+                        Stream.of(loader.getURLs()).map(url -> Path.of(URI.create(url.toString()))),
+                        Stream.of(installation.apiJar()))
+                .toList());
         List.of("import module java.base;", "import dev.bobbin.*;", "Bobbin bobbin;")
                 .forEach(shell::eval);
         slots.set(slots.numberOf("bobbin", Bobbin.class.descriptorString()), new Slots.Awaited(bobbin));
     }
 
+    void addToClassPath(List<Path> jars) {
+        classPath.addAll(jars);
+        // This makes JShell forget what it has read. Its own class path would include all of this JVM's.
+        shell.addToClasspath(jars.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+        try {
+            requireNonNull(files).setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Returns whether it went well. */
     public boolean evaluate(String source) {
         if (source.contains("hadoop") && !libraries.isEmpty()) {
-            shell.addToClasspath(libraries.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+            addToClassPath(libraries);
             libraries.clear();
         }
         var events = shell.eval(source);
@@ -82,6 +103,11 @@ public final class Evaluator {
         for (var event : events) {
             if (event.causeSnippet() == null) {
                 well &= report(event);
+            } else if (event.snippet() instanceof VarSnippet variable
+                    && event.previousStatus().isDefined()
+                    && !event.status().isDefined()
+                    && event.status() != Snippet.Status.OVERWRITTEN) {
+                System.err.println("|  " + variable.name() + " is gone, since its declaration no longer compiles.");
             }
         }
         resetVariablesOfReplacedTypes(events);
@@ -98,11 +124,19 @@ public final class Evaluator {
         }
         if (event.exception() != null) {
             System.err.println(Values.tidy(describe(event.exception())));
+            if (!confirmsDeclarations) {
+                System.err.println("|  It came from: "
+                        + event.snippet().source().strip().lines().findFirst().orElse(""));
+            }
             return false;
         }
         var missing = event.snippet() instanceof DeclarationSnippet declared
                 ? shell.unresolvedDependencies(declared).collect(joining(", "))
                 : "";
+        if (event.snippet() instanceof VarSnippet variable && !missing.isEmpty()) {
+            System.err.println("|  Error: " + variable.name() + " was not set, since there is no " + missing);
+            return false;
+        }
         switch (event.snippet()) {
             case VarSnippet variable
             when variable.subKind() == Snippet.SubKind.TEMP_VAR_EXPRESSION_SUBKIND ->
@@ -132,10 +166,13 @@ public final class Evaluator {
         for (var event : events) {
             if (event.snippet() instanceof TypeDeclSnippet type
                     && event.isSignatureChange()
-                    && event.status().isDefined()) {
+                    && event.status().isDefined()
+                    && wasDefinedBefore(type, events)) {
                 var reset = shell.variables()
-                        .filter(variable -> List.of(variable.typeName().split("[^\\p{javaJavaIdentifierPart}]", -1))
-                                .contains(type.name()))
+                        .filter(variable -> shell.status(variable).isDefined())
+                        .filter(variable ->
+                                List.of(variable.typeName().split("[^.\\p{javaJavaIdentifierPart}]", -1)).stream()
+                                        .anyMatch(word -> (word + ".").startsWith(type.name() + ".")))
                         .map(VarSnippet::name)
                         .toList();
                 reset.forEach(slots::clear);
@@ -145,6 +182,13 @@ public final class Evaluator {
                 }
             }
         }
+    }
+
+    private static boolean wasDefinedBefore(TypeDeclSnippet type, List<SnippetEvent> events) {
+        return events.stream()
+                .anyMatch(event -> event.snippet() instanceof TypeDeclSnippet other
+                        && other.name().equals(type.name())
+                        && event.previousStatus().isDefined());
     }
 
     /** JShell has taken the classes out of the frames of snippets. */
@@ -175,11 +219,14 @@ public final class Evaluator {
                 ? original.getExceptionClassName()
                 : thrown.getClass().getName();
         if (INTERRUPTIONS.contains(type)) {
-            return "|  " + requireNonNullElse(thrown.getMessage(), "Interrupted");
+            return thrown.getCause() != null
+                    ? describe(thrown.getCause())
+                    : "|  " + requireNonNullElse(thrown.getMessage(), "Interrupted");
         }
         boolean ours = type.equals(BobbinException.class.getName());
         var text = new StringBuilder(ours ? "" : type + (thrown.getMessage() == null ? "" : ": "))
-                .append(requireNonNullElse(thrown.getMessage(), ""));
+                // The JVM cannot name what a slot gave.
+                .append(requireNonNullElse(thrown.getMessage(), "").replaceFirst(" because \"$", " on null"));
         Stream.of(ours ? new StackTraceElement[0] : thrown.getStackTrace())
                 .takeWhile(frame -> !frame.getMethodName().matches("(do_it\\$.*)?")
                         && !frame.getClassName().startsWith("dev.bobbin.engine."))

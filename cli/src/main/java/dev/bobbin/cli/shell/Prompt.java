@@ -33,6 +33,8 @@ final class Prompt {
     private final CompletableFuture<Script> script;
     private final CompletableFuture<Bobbin> bobbin;
 
+    private volatile boolean withinLine;
+
     Prompt(CompletableFuture<Script> script, CompletableFuture<Bobbin> bobbin) {
         this.script = script;
         this.bobbin = bobbin;
@@ -46,7 +48,7 @@ final class Prompt {
                 .provider("ffm")
                 .encoding(UTF_8)
                 .build();
-        Runtime.getRuntime().addShutdownHook(new Thread(restorerOf(terminal)));
+
         var syntax = new JavaLine(script::join);
         var reader = LineReaderBuilder.builder()
                 .terminal(terminal)
@@ -66,6 +68,10 @@ final class Prompt {
         System.out.println("Bobbin " + Installation.version() + ". Type Java, with `bobbin` ready, or /help.");
         while (true) {
             try {
+                if (withinLine) {
+                    // The prompt would be drawn over it.
+                    System.out.println();
+                }
                 var text = reader.readLine("bobbin> ");
                 var _ = script.join().run(new BufferedReader(new StringReader(text)));
             } catch (UserInterruptException _) {
@@ -87,17 +93,6 @@ final class Prompt {
         }
     }
 
-    private static Runnable restorerOf(Terminal terminal) {
-        var original = terminal.getAttributes();
-        return () -> {
-            try {
-                terminal.setAttributes(original);
-            } catch (IOError _) {
-                // The terminal is gone.
-            }
-        };
-    }
-
     /** What is typed may hold secrets, so only its owner can enter the directory. */
     private static Optional<Path> historyFile() {
         try {
@@ -111,7 +106,7 @@ final class Prompt {
     }
 
     /** Puts what other threads print above the line that is being edited. */
-    private static final class AbovePrompt extends OutputStream {
+    private final class AbovePrompt extends OutputStream {
         private final PrintStream original;
         private final LineReader reader;
         private final ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -130,6 +125,7 @@ final class Prompt {
         public void write(byte[] bytes, int offset, int length) throws IOException {
             line.write(bytes, offset, length);
             if (!reader.isReading()) {
+                withinLine = length > 0 ? bytes[offset + length - 1] != '\n' : withinLine;
                 line.writeTo(original);
                 original.flush();
                 line.reset();

@@ -82,7 +82,7 @@ final class Script {
     /** Whether the next line has already arrived, and starts with a dot or with a word that cannot start a snippet. */
     private static boolean continuesAChain(BufferedReader lines) throws IOException {
         var start = new StringBuilder();
-        lines.mark(200);
+        lines.mark(256);
         for (int next; start.length() < 200 && lines.ready() && (next = lines.read()) >= 0; ) {
             start.append((char) next);
         }

@@ -1,5 +1,7 @@
 package dev.bobbin.cli.shell;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.bobbin.common.program.UserClassLoader;
 import dev.bobbin.engine.closure.Session;
 import java.lang.classfile.ClassFile;
@@ -28,6 +30,9 @@ final class SessionControl extends DirectExecutionControl implements ExecutionCo
     private final Slots slots;
     private final Rewriter rewriter;
     private final Map<String, byte[]> loaded = new HashMap<>();
+    /** The class that each of the session's types now has, by the type's name. */
+    private final Map<String, String> types = new HashMap<>();
+
     private @Nullable Thread running;
 
     SessionControl(UserClassLoader loader, Slots slots) {
@@ -56,8 +61,25 @@ final class SessionControl extends DirectExecutionControl implements ExecutionCo
                     .filter(method -> !method.methodName().stringValue().matches(DO_IT + ".*|<.*"))
                     .toList();
             loaded.put(given.name(), bytes);
+            var type = Values.tidy(given.name());
+            if (type.matches("[^\\d$][^$]*")) {
+                Optional.ofNullable(types.put(type, given.name())).ifPresent(slots.reach::retire);
+            }
             // A snippet with nothing to call stays here, and with it any literal that it holds.
-            loader.define(given.name(), bytes, !own.isEmpty() || classes.length > 1);
+            loader.define(
+                    given.name(),
+                    bytes,
+                    !own.isEmpty()
+                            || classes.length > 1
+                            || new String(bytes, ISO_8859_1).contains("LambdaMetafactory"));
+            if (Rewriter.isWrapper(given.name())) {
+                ClassFile.of()
+                        .parse(bytes)
+                        .fields()
+                        .forEach(field -> slots.declare(
+                                field.fieldName().stringValue(),
+                                field.fieldType().stringValue()));
+            }
             methods.put(given.name(), Rewriter.isWrapper(given.name()) ? own : List.of());
         }
         methods.forEach((owner, declared) -> declared.stream()
@@ -65,8 +87,7 @@ final class SessionControl extends DirectExecutionControl implements ExecutionCo
                 .forEach(method -> {
                     var name = method.methodName().stringValue();
                     var descriptor = method.methodType().stringValue();
-                    slots.set(
-                            slots.numberOf(name, descriptor), new Session.Method(classNamed(owner), name, descriptor));
+                    slots.set(slots.declare(name, descriptor), new Session.Method(classNamed(owner), name, descriptor));
                 }));
     }
 

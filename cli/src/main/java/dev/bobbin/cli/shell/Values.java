@@ -1,5 +1,6 @@
 package dev.bobbin.cli.shell;
 
+import dev.bobbin.Accumulator;
 import dev.bobbin.Pair;
 import java.lang.reflect.Array;
 import java.util.Collection;
@@ -25,7 +26,7 @@ final class Values {
 
     /** Without the classes that JShell puts round the session's own. */
     static String tidy(String text) {
-        return text.replaceAll("REPL\\.\\$JShell\\$\\d+[A-Z]*[$.]?", "");
+        return text.replaceAll("(?<=lambda) in REPL[\\w.$]+", "").replaceAll("REPL\\.\\$JShell\\$\\d+[A-Z]*[$.]?", "");
     }
 
     private void add(@Nullable Object value, boolean outermost) {
@@ -44,6 +45,7 @@ final class Values {
             case Collection<?> collection -> addAll("[", collection.iterator(), collection.size(), "]");
             case Map<?, ?> map -> addAll("{", map.entrySet().iterator(), map.size(), "}");
             case Map.Entry<?, ?> entry -> addBoth("", entry.getKey(), "=", entry.getValue(), "");
+            case Accumulator<?, ?> accumulator -> add(accumulator.value(), false);
             case Pair<?, ?> pair -> addBoth("(", pair.key(), ",", pair.value(), ")");
             case Object array
             when array.getClass().isArray() ->

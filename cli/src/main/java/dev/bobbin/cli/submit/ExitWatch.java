@@ -2,9 +2,11 @@ package dev.bobbin.cli.submit;
 
 import dev.bobbin.common.program.Outcome;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.ResourceBundle;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,10 @@ public final class ExitWatch extends System.LoggerFinder {
     }
 
     private record Bridge(String name) implements System.Logger {
+        private static final List<java.util.logging.Level> LEVELS = Stream.of(Level.values())
+                .map(level -> java.util.logging.Level.parse(Integer.toString(level.getSeverity())))
+                .toList();
+
         @Override
         public String getName() {
             return name;
@@ -77,7 +83,7 @@ public final class ExitWatch extends System.LoggerFinder {
         }
 
         private static java.util.logging.Level convert(Level level) {
-            return java.util.logging.Level.parse(Integer.toString(level.getSeverity()));
+            return LEVELS.get(level.ordinal());
         }
     }
 }

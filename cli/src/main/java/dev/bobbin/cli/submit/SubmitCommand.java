@@ -195,6 +195,18 @@ public final class SubmitCommand {
                             master.isClusterMode() ? "cluster" : "client",
                             String.join(", ", idle)));
         }
+        for (var flag : Flags.ALL) {
+            if (flag.label().equals("LIST")
+                    && arguments.has(flag.name())
+                    && arguments
+                                    .parsed()
+                                    .matchedOption(flag.name())
+                                    .originalStringValues()
+                                    .size()
+                            > 1) {
+                Console.say("Only the last " + flag.name() + " counts. Separate several entries with commas.");
+            }
+        }
         if (!configured.leftOut().isEmpty()) {
             Console.say("Left out of spark-defaults.conf: " + String.join(", ", configured.leftOut()) + ".");
         }

@@ -2,7 +2,6 @@ package dev.bobbin.common.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import dev.bobbin.BobbinException;
@@ -15,8 +14,10 @@ import java.net.URI;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -38,11 +39,12 @@ public record ClassPath(SortedMap<String, Path> bobbins, List<Path> others) {
     private static final List<String> SCRIPTS = List.of("bin/launch", "bin/utf8.sh", "lib/jvm.options");
 
     public static ClassPath ofThisJvm() throws IOException {
-        var entries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> !entry.isEmpty())
-                .map(entry -> Path.of(entry).toAbsolutePath().normalize())
-                .filter(Files::exists)
-                .toList();
+        var entries = new LinkedHashSet<Path>();
+        for (var entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            if (!entry.isEmpty()) {
+                addWithWhatItNames(Path.of(entry).toAbsolutePath().normalize(), entries);
+            }
+        }
         var root = rootJar();
         var bobbins = new TreeMap<>(Map.of(ROOT_JAR, root));
         // A build tool may have chosen other versions than Bobbin's own, and keeps each jar in a folder of its own.
@@ -50,16 +52,11 @@ public record ClassPath(SortedMap<String, Path> bobbins, List<Path> others) {
                 .filter(Files::isRegularFile)
                 .collect(toMap(
                         entry -> artifactOf(entry.getFileName().toString()), entry -> entry, (first, _) -> first));
-        try (var jar = new JarFile(root.toFile())) {
-            for (var name : requireNonNullElse(
-                            jar.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH), "")
-                    .split(" ", -1)) {
-                var found = Files.isRegularFile(root.resolveSibling(name))
-                        ? root.resolveSibling(name)
-                        : byArtifact.get(artifactOf(name));
-                if (found != null) {
-                    bobbins.put(name, found);
-                }
+        for (var named : namedBy(root)) {
+            var name = named.getFileName().toString();
+            var found = Files.isRegularFile(named) ? named : byArtifact.get(artifactOf(name));
+            if (found != null) {
+                bobbins.put(name, found);
             }
         }
         return new ClassPath(
@@ -84,6 +81,32 @@ public record ClassPath(SortedMap<String, Path> bobbins, List<Path> others) {
             }
         }
         return new Installation(home);
+    }
+
+    private static void addWithWhatItNames(Path entry, Set<Path> entries) throws IOException {
+        if (Files.exists(entry)
+                && entries.add(entry)
+                && entry.toString().endsWith(".jar")
+                && Files.isRegularFile(entry)) {
+            for (var named : namedBy(entry)) {
+                addWithWhatItNames(named, entries);
+            }
+        }
+    }
+
+    /** The class path in a jar's manifest. */
+    private static List<Path> namedBy(Path file) throws IOException {
+        try (var jar = new JarFile(file.toFile(), false)) {
+            return Stream.ofNullable(jar.getManifest())
+                    .flatMap(manifest ->
+                            Stream.ofNullable(manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH)))
+                    .flatMap(names -> Stream.of(names.split(" ")))
+                    .filter(name -> !name.isEmpty())
+                    .map(file.toUri()::resolve)
+                    .filter(address -> "file".equals(address.getScheme()))
+                    .map(Path::of)
+                    .toList();
+        }
     }
 
     private void layOut(Path home, Path root) throws IOException {

@@ -39,10 +39,8 @@ final class Feeds {
 
     void cancel(Call call, boolean interrupt) {
         var feed = call.feed;
-        if (feed != null && call.task >= 0) {
-            if (executors.has(call.executor)) {
-                executors.send(call.executor, interrupt ? new KillTask(call.task) : new WithdrawTask(call.task));
-            }
+        if (feed != null && call.task >= 0 && executors.has(call.executor)) {
+            executors.send(call.executor, interrupt ? new KillTask(call.task) : new WithdrawTask(call.task));
         } else if (feed != null) {
             feed.end(call.partition, Feed.CANCELLED);
             if (feed.isIdle()) {

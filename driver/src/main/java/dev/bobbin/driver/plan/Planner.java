@@ -1,6 +1,7 @@
 package dev.bobbin.driver.plan;
 
 import dev.bobbin.BobbinException;
+import dev.bobbin.JobStatus;
 import dev.bobbin.Partitioner;
 import dev.bobbin.StorageLevel;
 import dev.bobbin.common.settings.Keys;
@@ -9,6 +10,7 @@ import dev.bobbin.driver.loop.EventLoop;
 import dev.bobbin.driver.loop.StageWork;
 import dev.bobbin.engine.closure.Bindings;
 import dev.bobbin.engine.closure.Closures;
+import dev.bobbin.engine.closure.SessionAccess;
 import dev.bobbin.engine.operator.RunCall;
 import dev.bobbin.engine.operator.Sources;
 import dev.bobbin.engine.plan.StageCode;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -127,7 +130,24 @@ public final class Planner {
 
     Plan plan(Node node, Terminal<?> terminal, String site, int @Nullable [] chosen) {
         var last = describe(nextStage.getAndIncrement(), node, terminal, site, chosen);
-        // A shuffle is made after those that it reads, so its number is higher.
+        var shuffles = shufflesBehind(last);
+        // A running job may be reading them.
+        if (SessionAccess.isOpen()
+                && !shuffles.isEmpty()
+                && loop.statuses().stream().noneMatch(job -> job.state() == JobStatus.State.RUNNING)) {
+            shuffles.values().stream()
+                    .filter(Shuffle::discardIfOutdated)
+                    .forEach(shuffle -> loop.forgetShuffle(shuffle.stage));
+            shuffles = shufflesBehind(last);
+        }
+        var stages = new ArrayList<Stage>();
+        shuffles.values().forEach(shuffle -> stages.add(shuffle.planned(this)));
+        stages.add(last);
+        return new Plan(stages, shuffles.values());
+    }
+
+    /** A shuffle is made after those that it reads, so its number is higher. */
+    private SortedMap<Integer, Shuffle> shufflesBehind(Stage last) {
         var shuffles = new TreeMap<Integer, Shuffle>();
         for (var unvisited = new ArrayDeque<>(last.parents()); !unvisited.isEmpty(); ) {
             var shuffle = unvisited.remove();
@@ -135,10 +155,7 @@ public final class Planner {
                 unvisited.addAll(shuffle.planned(this).parents());
             }
         }
-        var stages = new ArrayList<Stage>();
-        shuffles.values().forEach(shuffle -> stages.add(shuffle.planned(this)));
-        stages.add(last);
-        return new Plan(stages, shuffles.values());
+        return shuffles;
     }
 
     Stage describe(int stage, Node node, Terminal<?> terminal, String site, int @Nullable [] chosen) {

@@ -141,7 +141,8 @@ public final class CallService extends AbstractExecutorService implements Remote
                     if (thrown == null) {
                         first.complete(result);
                     } else if (untried.decrementAndGet() == 0 && deadline - System.nanoTime() > 0) {
-                        first.completeExceptionally(new CompletionException(thrown));
+                        first.completeExceptionally(
+                                thrown instanceof CompletionException ? thrown : new CompletionException(thrown));
                     }
                 });
             }

@@ -40,7 +40,7 @@ public final class UnsubmittedProgram {
         try {
             program.addSourceProgram();
             for (var entry : withClassPath ? ClassPath.ofThisJvm().others() : List.<Path>of()) {
-                program.add(Files.isDirectory(entry) ? program.pack(entry) : entry);
+                program.add(Files.isDirectory(entry) ? program.pack(entry.toRealPath()) : entry);
             }
         } catch (IOException e) {
             throw new BobbinException("Cannot pack the program's classes: " + e, e);

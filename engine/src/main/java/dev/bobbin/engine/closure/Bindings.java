@@ -3,6 +3,7 @@ package dev.bobbin.engine.closure;
 import dev.bobbin.TaskContext;
 import dev.bobbin.engine.TaskAbort;
 import dev.bobbin.spi.CurrentTask;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -13,7 +14,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Code from a shell, with the values that the session's variables and methods had when it was sent. */
@@ -30,13 +36,17 @@ public final class Bindings implements Serializable {
         VALUE
     }
 
-    /** For the threads that an executor's tasks start. */
-    private static volatile @Nullable Bindings latest;
+    /** Those of the running tasks, for the threads that they start. */
+    private static final Map<Holder, Bindings> RUNNING = new ConcurrentHashMap<>();
+
+    /** Tells copies of the same bindings from others, and is the same whenever the values are. */
+    private final UUID stamp;
 
     private transient @Nullable Object[] slots;
     private transient Object code;
 
-    private Bindings(Map<Integer, @Nullable Object> values, Object code) {
+    private Bindings(Map<Integer, @Nullable Object> values, Object code, UUID stamp) {
+        this.stamp = stamp;
         this.slots =
                 absent(values.keySet().stream().mapToInt(slot -> slot + 1).max().orElse(0));
         this.code = code;
@@ -63,7 +73,18 @@ public final class Bindings implements Serializable {
             }
         }
         session.ambient().forEach(slot -> values.putIfAbsent(slot, session.get(slot)));
-        return new Bindings(values, code);
+        var bytes = new ByteArrayOutputStream();
+        Closures.write(new TreeMap<>(values), bytes);
+        return new Bindings(values, code, UUID.nameUUIDFromBytes(bytes.toByteArray()));
+    }
+
+    /** Differs whenever the session's values for the code do. It is empty outside a shell, or if they cannot be sent. */
+    public static Optional<UUID> stampOf(Object code) {
+        try {
+            return attachTo(code) instanceof Bindings bindings ? Optional.of(bindings.stamp) : Optional.empty();
+        } catch (IOException _) {
+            return Optional.empty();
+        }
     }
 
     /** The reverse of {@link #attachTo}. */
@@ -80,13 +101,19 @@ public final class Bindings implements Serializable {
 
     /** Makes these the values that the current task sees. */
     public void bind() {
-        ((Holder) TaskContext.current()).bind(this);
-        latest = this;
+        var task = (Holder) TaskContext.current();
+        task.bind(this);
+        RUNNING.put(task, this);
+    }
+
+    public static void release(Holder task) {
+        RUNNING.remove(task);
     }
 
     static @Nullable Object get(int slot, String name) {
-        var bindings = CurrentTask.CONTEXT.isBound() ? ((Holder) CurrentTask.CONTEXT.get()).bindings() : latest;
-        var value = bindings != null && slot < bindings.slots.length ? bindings.slots[slot] : Absent.VALUE;
+        var bindings =
+                CurrentTask.CONTEXT.isBound() ? ((Holder) CurrentTask.CONTEXT.get()).bindings() : agreedOn(slot, name);
+        var value = bindings == null ? Absent.VALUE : bindings.valueOf(slot);
         if (value == Absent.VALUE) {
             throw new TaskAbort(
                     "The session's %s was not sent, since only the data leads to it. Use %<s in the function itself."
@@ -94,6 +121,31 @@ public final class Bindings implements Serializable {
                     null);
         }
         return value;
+    }
+
+    private @Nullable Object valueOf(int slot) {
+        return slot < slots.length ? slots[slot] : Absent.VALUE;
+    }
+
+    /** A thread of a pool cannot tell which task it works for. */
+    private static @Nullable Bindings agreedOn(int slot, String name) {
+        Bindings agreed = null;
+        for (var bindings : RUNNING.values()) {
+            var value = bindings.valueOf(slot);
+            if (value == Absent.VALUE) {
+                continue;
+            }
+            if (agreed != null
+                    && !agreed.stamp.equals(bindings.stamp)
+                    && !Objects.deepEquals(agreed.valueOf(slot), value)) {
+                throw new TaskAbort(
+                        "A thread that a task started uses %s, but the tasks on this executor have different values of it. Copy it to a local variable first."
+                                .formatted(name),
+                        null);
+            }
+            agreed = bindings;
+        }
+        return agreed;
     }
 
     private static Set<String> codeIn(@Nullable Object value, String name) throws IOException {
@@ -113,6 +165,7 @@ public final class Bindings implements Serializable {
     /** Plain values go first, since rebuilding the others may run the session's constructors. */
     @Serial
     private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
         out.writeInt(slots.length);
         for (boolean plain : List.of(true, false)) {
             for (int slot = 0; slot < slots.length; slot++) {
@@ -134,6 +187,7 @@ public final class Bindings implements Serializable {
 
     @Serial
     private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
         slots = absent(in.readInt());
         ((Holder) TaskContext.current()).bind(this);
         for (int slot = in.readInt(); slot >= 0; slot = in.readInt()) {

@@ -10,6 +10,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.util.HashSet;
@@ -56,7 +57,8 @@ public final class Closures {
         serialize(root, out, observer, culprit -> {
             var problem = culprit instanceof Rdd || culprit instanceof Bobbin
                     ? "A dataset or a Bobbin can be used only on the driver, and not inside a task"
-                    : culprit.getClass().getName() + " is not Serializable";
+                    : culprit.getClass().getName() + " is not Serializable"
+                            + (culprit instanceof PrintStream ? " (for System.out::println, write IO::println)" : "");
             throw new UnserializableException(
                     problem + ".", " It is reached through:" + ObjectGraph.pathTo(culprit, root));
         });

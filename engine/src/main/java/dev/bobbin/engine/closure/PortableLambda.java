@@ -8,12 +8,14 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,16 @@ record PortableLambda(
         Class<?> face, Class<?> host, String owner, String method, String descriptor, List<@Nullable Object> captured)
         implements Serializable {
 
-    /** What each rebuilt lambda was made from, so that it can be sent on. */
-    private static final Map<Object, PortableLambda> REBUILT = Collections.synchronizedMap(new WeakHashMap<>());
+    /** What each rebuilt lambda was made from, so that it can be sent on. That may reach the lambda, which so must be what holds it. */
+    private static final Map<Object, WeakReference<PortableLambda>> REBUILT =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     static @Nullable PortableLambda of(Object object) {
         var type = object.getClass();
         if (MethodHandleProxies.isWrapperInstance(object)) {
-            return REBUILT.get(object);
+            return Optional.ofNullable(REBUILT.get(object))
+                    .map(WeakReference::get)
+                    .orElse(null);
         }
         if (!isLambda(type) || type.getInterfaces().length != 1) {
             return null;
@@ -104,9 +109,10 @@ record PortableLambda(
     @Serial
     private Object readResolve() throws ObjectStreamException {
         try {
+            var bound = MethodHandles.insertArguments(find(host, owner, method, descriptor), 0, captured.toArray());
             var rebuilt = MethodHandleProxies.asInterfaceInstance(
-                    face, MethodHandles.insertArguments(find(host, owner, method, descriptor), 0, captured.toArray()));
-            REBUILT.put(rebuilt, this);
+                    face, MethodHandles.dropArguments(bound, 0, Object.class).bindTo(this));
+            REBUILT.put(rebuilt, new WeakReference<>(this));
             return rebuilt;
         } catch (ReflectiveOperationException e) {
             throw new InvalidObjectException("Cannot find " + owner + "." + method, e);

@@ -41,6 +41,16 @@ public interface Session {
             this.descriptor = descriptor;
         }
 
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Method method && owner == method.owner && name.equals(method.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+
         /** As {@link Session#reachedFrom} names it. */
         @Override
         public String toString() {

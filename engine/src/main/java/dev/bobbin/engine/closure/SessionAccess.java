@@ -27,6 +27,10 @@ public final class SessionAccess {
         session = opened;
     }
 
+    public static boolean isOpen() {
+        return session != null;
+    }
+
     static @Nullable Session session() {
         return session;
     }

@@ -3,6 +3,7 @@ package dev.bobbin.engine.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.bobbin.common.Console;
 import dev.bobbin.common.settings.Settings;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -21,12 +22,13 @@ import java.util.zip.ZipFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.LeaseRecoverable;
 import org.apache.hadoop.fs.Path;
 
 /** What shipping a program's files needs of Hadoop. */
 public final class RemoteFiles {
     public static final List<String> ARCHIVE_ENDINGS = List.of(".tar.gz", ".tgz", ".tar", ".zip", ".jar");
+
+    private static final int TAKEOVER_SECONDS = 75;
 
     /** One file on a Hadoop file system. */
     public record Found(String uri, String name, long bytes, boolean isDirectory) {}
@@ -57,19 +59,11 @@ public final class RemoteFiles {
         return path.getFileSystem(configuration).open(path);
     }
 
-    /** Opens a file at its end, even if its last writer was killed. What is flushed survives another kill. */
+    /** Opens a file at its end, unless another process is writing it. What is flushed survives a kill. */
     public OutputStream append(String location) throws IOException {
         var path = new Path(location);
         var system = path.getFileSystem(configuration);
-        boolean exists = system.exists(path);
-        for (int tries = 0;
-                exists && tries < 12 && system instanceof LeaseRecoverable hdfs && !hdfs.recoverLease(path);
-                tries++) {
-            for (int polls = 0; polls < 50 && !hdfs.isFileClosed(path); polls++) {
-                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-            }
-        }
-        var file = exists ? system.append(path) : system.create(path, false);
+        var file = system.exists(path) ? takeOver(system, path) : system.create(path, false);
         return new BufferedOutputStream(file) {
             @Override
             public synchronized void flush() throws IOException {
@@ -92,6 +86,27 @@ public final class RemoteFiles {
         try (var files = Files.walk(directory)) {
             files.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
                     .forEach(file -> file.toFile().setExecutable(true));
+        }
+    }
+
+    /** HDFS tells a killed writer from a live one only after a minute. */
+    private static org.apache.hadoop.fs.FSDataOutputStream takeOver(org.apache.hadoop.fs.FileSystem system, Path path)
+            throws IOException {
+        for (int seconds = 0; ; seconds++) {
+            try {
+                return system.append(path);
+            } catch (org.apache.hadoop.ipc.RemoteException e) {
+                if (!e.getClassName().matches(".*(AlreadyBeingCreated|RecoveryInProgress)Exception")) {
+                    throw e;
+                }
+                if (seconds == TAKEOVER_SECONDS) {
+                    throw new IOException("Another process is still writing " + path + ". Wait for it, or kill it.", e);
+                }
+                if (seconds == 0) {
+                    Console.say(path + " was not closed. Waiting up to a minute, to be sure that its writer is gone.");
+                }
+                LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+            }
         }
     }
 

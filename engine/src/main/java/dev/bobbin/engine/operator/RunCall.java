@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the one plain task that is a partition's content, and returns its result or what it threw. */
@@ -43,9 +45,14 @@ public record RunCall() implements Terminal<@Nullable Object> {
         if (summary == null) {
             future.complete(reader.<T>next());
         } else {
-            future.completeExceptionally(requireNonNullElseGet(
+            var thrown = requireNonNullElseGet(
                     Closures.readException(reader.<byte[]>next(), environment.loader()),
-                    () -> new BobbinException(summary)));
+                    () -> new BobbinException(summary));
+            // A future gives these two a meaning of its own.
+            future.completeExceptionally(
+                    thrown instanceof CancellationException || thrown instanceof CompletionException
+                            ? new CompletionException(thrown)
+                            : thrown);
         }
     }
 

@@ -101,6 +101,9 @@ final class Task implements TaskScope, Bindings.Holder {
                     thrown instanceof FlowIterator.UpstreamException ? requireNonNull(thrown.getCause()) : thrown);
         } finally {
             releaseResources();
+            if (bindings != null) {
+                Bindings.release(this);
+            }
         }
     }
 
