@@ -19,6 +19,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 
 /** The built {@code bobbin} command, run as a user would run it. */
 final class Cli {
@@ -150,6 +151,14 @@ final class Cli {
 
     Result run(Object... words) {
         return start(words).result();
+    }
+
+    /** Skips the test on a machine without the program. {@code .ci/run} installs them all. */
+    static void needs(String program) {
+        org.junit.jupiter.api.Assumptions.assumeTrue(
+                Stream.of(System.getenv("PATH").split(":", -1))
+                        .anyMatch(directory -> Files.isExecutable(Path.of(directory, program))),
+                program + " is not installed");
     }
 
     static List<Object> program(Class<?> main) {

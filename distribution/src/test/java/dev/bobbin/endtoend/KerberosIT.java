@@ -62,6 +62,7 @@ class KerberosIT {
 
     @Test
     void byTicketAndForAnotherUser() throws Exception {
+        Cli.needs("kinit");
         dfs("-mkdir", "/user/alice");
         dfs("-chown", "alice", "/user/alice");
         var kinit = new ProcessBuilder("kinit", "-k", "-t", KEYTAB.toString(), USER).redirectErrorStream(true);

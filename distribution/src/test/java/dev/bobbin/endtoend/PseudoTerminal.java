@@ -17,6 +17,7 @@ final class PseudoTerminal implements AutoCloseable {
     private int seen;
 
     PseudoTerminal(Cli cli, String arguments) {
+        Cli.needs("script");
         run = cli.with("TERM", "xterm")
                 .with("SHELL", "/bin/sh")
                 .as("/usr/bin/script")

@@ -20,6 +20,7 @@ class ScriptsIT {
     @ParameterizedTest
     @EnumSource(names = {"CLIENT", "CLUSTER"})
     void pythonHasItsArgumentsFilesLibrariesOutputAndExitCode(SharedCluster.Mode mode) throws Exception {
+        Cli.needs("python3");
         var script = Samples.text(directory.resolve("my job.py"), """
       import os, sys, plain, zipped
       print(sys.argv[1:], plain.word, zipped.word, open(os.path.join(os.environ["BOBBIN_FILES"], "data")).read())
@@ -52,6 +53,7 @@ class ScriptsIT {
     @ParameterizedTest
     @EnumSource(names = {"CLIENT", "CLUSTER"})
     void theInterpreterMayComeFromAnArchive(SharedCluster.Mode mode) throws IOException {
+        Cli.needs("python3");
         Samples.text(directory.resolve("env/bin/python"), "#!/bin/sh\necho shipped; exec python3 \"$@\"")
                 .toFile()
                 .setExecutable(true);
@@ -72,6 +74,7 @@ class ScriptsIT {
     @ParameterizedTest
     @EnumSource(names = {"CLIENT", "CLUSTER"})
     void rHasItsArgumentsOutputAndExitCode(SharedCluster.Mode mode) throws IOException {
+        Cli.needs("Rscript");
         var script = Samples.text(directory.resolve("job.R"), "writeLines(commandArgs(TRUE))\nquit(status = 4)\n");
 
         var result = SharedCluster.cli().run(mode.submit(), script, "a b");

@@ -111,6 +111,7 @@ class StrictClusterIT {
 
     @Test
     void soIsACommandOfEach() {
+        Cli.needs("python3");
         var result = cli.start("each", "--master", "yarn", SMALL, "-c", "spark.task.maxFailures=1", "python3", "-c")
                 .fed("import time; hoard = b'x' * (900 << 20); time.sleep(600)")
                 .result();

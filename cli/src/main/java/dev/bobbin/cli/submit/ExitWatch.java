@@ -1,8 +1,11 @@
 package dev.bobbin.cli.submit;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.bobbin.common.program.Outcome;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ResourceBundle;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,9 +44,9 @@ public final class ExitWatch extends System.LoggerFinder {
     }
 
     private record Bridge(String name) implements System.Logger {
-        private static final List<java.util.logging.Level> LEVELS = Stream.of(Level.values())
-                .map(level -> java.util.logging.Level.parse(Integer.toString(level.getSeverity())))
-                .toList();
+        private static final Map<Level, java.util.logging.Level> LEVELS = Stream.of(Level.values())
+                .collect(toMap(
+                        level -> level, level -> java.util.logging.Level.parse(Integer.toString(level.getSeverity()))));
 
         @Override
         public String getName() {
@@ -83,7 +86,7 @@ public final class ExitWatch extends System.LoggerFinder {
         }
 
         private static java.util.logging.Level convert(Level level) {
-            return LEVELS.get(level.ordinal());
+            return requireNonNull(LEVELS.get(level));
         }
     }
 }
