@@ -47,6 +47,7 @@
     <fory.version>1.7.8</fory.version>
     <hadoop.version>3.5.0</hadoop.version>
     <mockito.version>5.25.0</mockito.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <jline.version>4.7.1</jline.version>
     <picocli.version>4.7.7</picocli.version>
     <spark.version>4.3.0</spark.version>

@@ -113,6 +113,33 @@ class YarnSettingsIT {
     }
 
     @Test
+    void aCachedFileThatOthersCouldHaveWrittenIsNotUsed() throws IOException {
+        var submit = List.of(
+                "submit",
+                "--master",
+                "yarn-cluster",
+                "-c",
+                "spark.network.crypto.enabled=true",
+                "--class",
+                Chatty.class.getName(),
+                Cli.PROGRAMS,
+                directory);
+        SharedCluster.cli().run(submit).succeeded();
+        var cached = SharedCluster.hdfs().globStatus(new org.apache.hadoop.fs.Path(".bobbin/cache/conf-*.tar"));
+        for (var file : cached) {
+            SharedCluster.hdfs().create(file.getPath()).close();
+            SharedCluster.hdfs().setOwner(file.getPath(), "eve", null);
+        }
+
+        var result = SharedCluster.cli().run(submit);
+
+        for (var file : cached) {
+            SharedCluster.hdfs().delete(file.getPath(), false);
+        }
+        assertThat(result.succeeded().stderr()).contains("another user could have written it");
+    }
+
+    @Test
     void theDriverHasOnePortAndMayBeKnownByAnotherAddress() throws IOException {
         int port;
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -22,7 +22,7 @@ public final class LocalCluster implements ClusterManager {
     public ExecutorSupply open(Settings settings, List<Item> items, SupplyClient driver) {
         driver.placed(items);
         try {
-            var endpoint = driver.listen(InetAddress.getLoopbackAddress().getHostAddress())
+            var endpoint = driver.listen(InetAddress.getLoopbackAddress().getHostAddress(), false)
                     .endpoint();
             return new ProcessSupply(ExecutorLaunch.of(settings, endpoint), driver);
         } catch (IOException e) {

@@ -66,14 +66,14 @@ public final class ApplicationMaster {
                     deleteStaging(configuration);
                 }
             }
-            case ApplicationSpec.Host(var secret) -> {
+            case ApplicationSpec.Host(var secret, byte[] keytab) -> {
                 var listener = Listener.open(host, 0, secret);
                 var relay = new OutputRelay(settings);
                 listener.handle(Role.ATTACHED_CLIENT, relay);
                 negotiator.post(relay::registered);
                 listener.handle(Role.DRIVER, socket -> new DriverLink(socket, settings).serve(negotiator));
                 var order = new HostedProgram.Order(
-                        listener.endpoint(), ProcessHandle.current().pid());
+                        listener.endpoint(), ProcessHandle.current().pid(), keytab);
                 Threads.start("program", () -> finishWith(() -> relay.deliver(HostedProgram.run(order, settings))));
                 var configuration = YarnSetup.configuration(settings);
                 negotiator.run(configuration, host, listener.endpoint().port());

@@ -32,8 +32,8 @@ public record ApplicationSpec(Map<String, String> settings, ContainerImage image
     /** Client mode: call the driver and negotiate for it. */
     public record Serve(Endpoint driver) implements Duty {}
 
-    /** Cluster mode: run the staged program, and show its output to a client that knows the secret. */
-    public record Host(Secret secret) implements Duty {}
+    /** Cluster mode: run the staged program, and show its output to a client that knows the secret. The keytab may be empty. */
+    public record Host(Secret secret, byte[] keytab) implements Duty {}
 
     /** How to start the master. */
     public JvmLaunch launch() {

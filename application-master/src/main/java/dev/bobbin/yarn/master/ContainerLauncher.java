@@ -9,7 +9,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.client.api.NMClient;
@@ -24,7 +23,7 @@ final class ContainerLauncher implements AutoCloseable {
 
     private final NMClient nodeManagers = NMClient.createNMClient();
     private final ContainerImage image;
-    private final Credentials credentials;
+    private final UserGroupInformation user;
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             PARALLEL_STARTS,
             PARALLEL_STARTS,
@@ -34,7 +33,7 @@ final class ContainerLauncher implements AutoCloseable {
             Thread.ofPlatform().name("bobbin-launcher-", 0).daemon().factory());
 
     ContainerLauncher(Configuration site, NMTokenCache tokens, ContainerImage image) throws IOException {
-        this.credentials = UserGroupInformation.getCurrentUser().getCredentials();
+        this.user = UserGroupInformation.getCurrentUser();
         this.image = image;
         threads.allowCoreThreadTimeOut(true);
         var configuration = new Configuration(site);
@@ -50,7 +49,8 @@ final class ContainerLauncher implements AutoCloseable {
         threads.execute(() -> {
             try {
                 var rack = RackResolver.resolve(container.getNodeId().getHost()).getNetworkLocation();
-                nodeManagers.startContainer(container, image.launchContext(launchInRack.apply(rack), credentials));
+                nodeManagers.startContainer(
+                        container, image.launchContext(launchInRack.apply(rack), user.getCredentials()));
             } catch (IOException | YarnException | RuntimeException e) {
                 onFailure.accept(e);
             }

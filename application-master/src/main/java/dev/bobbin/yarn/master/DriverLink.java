@@ -9,6 +9,7 @@ import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.program.Outcome;
 import dev.bobbin.common.settings.Keys;
 import dev.bobbin.common.settings.Settings;
+import dev.bobbin.engine.file.Tokens;
 import dev.bobbin.yarn.master.FromMaster.Ended;
 import dev.bobbin.yarn.master.FromMaster.SupplyFailed;
 import dev.bobbin.yarn.master.ToMaster.ClosePool;
@@ -24,7 +25,10 @@ import java.util.Optional;
 final class DriverLink implements SupplyEvents {
     private final Connection<ToMaster, FromMaster> connection;
 
+    private final Settings settings;
+
     DriverLink(Socket socket, Settings settings) throws IOException {
+        this.settings = settings;
         connection = new Connection<>(socket, ToMaster.class, FromMaster.class, settings.get(Keys.NETWORK_TIMEOUT));
     }
 
@@ -37,6 +41,11 @@ final class DriverLink implements SupplyEvents {
                     case OpenPool(var launch) -> pool = negotiator.openPool(launch, this);
                     case Request(var demand) -> requireNonNull(pool).request(demand);
                     case Release(int executor) -> requireNonNull(pool).release(executor);
+                    case ToMaster.ReplaceTokens(byte[] tokens) -> {
+                        // Hadoop must know that it is secured before it logs in.
+                        var _ = YarnSetup.configuration(settings);
+                        Tokens.adopt(tokens);
+                    }
                     case ClosePool() -> requireNonNull(pool).close();
                     case Finish(var outcome) -> {
                         return outcome;

@@ -46,7 +46,7 @@ public final class HostedProgram {
     }
 
     /** What the program's JVM is told. */
-    record Order(Endpoint master, long masterProcess) {
+    record Order(Endpoint master, long masterProcess, byte[] keytab) {
         static final MessageCodec<Order> CODEC = new MessageCodec<>(Order.class);
     }
 

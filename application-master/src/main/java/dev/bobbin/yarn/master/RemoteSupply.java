@@ -34,6 +34,7 @@ public final class RemoteSupply implements ExecutorSupply {
     // Guarded by `this`.
     private ToMaster wish = new Request(Demand.NONE);
     private @Nullable Outcome outcome;
+    private @Nullable ToMaster tokens;
     private @Nullable Connection<FromMaster, ToMaster> connection;
 
     public RemoteSupply(ExecutorLaunch launch, Settings settings, SupplyEvents events) {
@@ -49,6 +50,7 @@ public final class RemoteSupply implements ExecutorSupply {
             synchronized (this) {
                 connection = opened;
                 opened.sendAll(List.of(new OpenPool(launch), wish));
+                Optional.ofNullable(tokens).ifPresent(opened::send);
                 Optional.ofNullable(outcome).ifPresent(this::finish);
             }
             while (true) {
@@ -65,6 +67,11 @@ public final class RemoteSupply implements ExecutorSupply {
 
     public synchronized boolean wasEverConnected() {
         return connection != null;
+    }
+
+    public synchronized void replaceTokens(byte[] packed) {
+        tokens = new ToMaster.ReplaceTokens(packed);
+        send(tokens);
     }
 
     public synchronized void finish(Outcome ending) {

@@ -86,7 +86,9 @@ public record Configured(Settings settings, SortedMap<String, Assignment> source
 
     /** The keys that were given and are none of Bobbin's. The program can still read them. */
     public List<String> foreignKeys() {
-        return sources.keySet().stream().filter(key -> !Settings.isKnown(key)).toList();
+        return sources.keySet().stream()
+                .filter(key -> !Settings.isKnown(key) && !Protections.honours(key))
+                .toList();
     }
 
     private static List<Assignment> inOrder(Given given, Map<String, String> environment) throws IOException {

@@ -176,7 +176,8 @@ public final class Rehearsal implements Application {
         @Override
         public ExecutorSupply open(Settings settings, List<Item> items, SupplyClient driver) {
             try {
-                launch = ExecutorLaunch.of(settings, driver.listen("localhost").endpoint());
+                launch = ExecutorLaunch.of(
+                        settings, driver.listen("localhost", false).endpoint());
                 return this;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -12,7 +12,10 @@ public interface SupplyClient extends SupplyEvents {
      *
      * @param host a name of this machine that the cluster can reach, used unless the user has given one
      */
-    Listener listen(String host) throws IOException;
+    Listener listen(String host, boolean clusterIsSecured) throws IOException;
+
+    /** Gives all executors, and every later one, these Hadoop tokens in place of those that they have. */
+    void replaceTokens(byte[] tokens);
 
     /** Says, while the supply is being opened, where executors will find these items. The driver sends them the rest. */
     void placed(List<Item> items);

@@ -17,8 +17,9 @@ public record Endpoint(String host, int port, Secret secret) {
             socket.connect(new InetSocketAddress(host, port), Math.min(millis(timeout), CONNECT_MILLIS));
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(millis(timeout));
-            Handshake.call(socket, secret, role);
-            return socket;
+            var line = TlsSocket.over(socket, secret, true);
+            Handshake.call(line, secret, role);
+            return line;
         } catch (IOException e) {
             socket.close();
             throw new IOException("could not connect to " + this + " (" + e.getMessage() + ")", e);

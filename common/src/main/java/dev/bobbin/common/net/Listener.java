@@ -7,7 +7,9 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -15,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 /** A port. Each caller that proves the secret is handed, on a thread of its own, to the handler for its role. */
 public final class Listener implements AutoCloseable {
     private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(30);
+    /** Also the most callers that may be unproven at once. Beyond that, the one that has dawdled longest is dropped. */
     private static final int BACKLOG = 4096;
 
     /** Owns the socket, unless it throws. */
@@ -26,6 +29,9 @@ public final class Listener implements AutoCloseable {
     private final ServerSocket server;
     private final Endpoint endpoint;
     private final Map<Role, Handler> handlers = new ConcurrentHashMap<>();
+
+    /** With the time of its call, oldest first. */
+    private final SequencedMap<Socket, Long> unproven = new LinkedHashMap<>();
 
     private CompletableFuture<Boolean> expected = CompletableFuture.completedFuture(true);
 
@@ -80,6 +86,7 @@ public final class Listener implements AutoCloseable {
         while (!server.isClosed()) {
             try {
                 var socket = server.accept();
+                makeRoomFor(socket);
                 Threads.startVirtual("connection", () -> admit(socket));
             } catch (IOException _) {
                 // Closed, or out of file descriptors for now.
@@ -88,13 +95,34 @@ public final class Listener implements AutoCloseable {
         }
     }
 
+    private void makeRoomFor(Socket socket) {
+        long now = System.nanoTime();
+        synchronized (unproven) {
+            unproven.put(socket, now);
+            while (unproven.size() > BACKLOG || now - unproven.firstEntry().getValue() > HANDSHAKE_TIMEOUT.toNanos()) {
+                Connection.closeQuietly(unproven.pollFirstEntry().getKey());
+            }
+        }
+    }
+
+    private Role prove(Socket socket, Socket line) throws IOException {
+        try {
+            return Handshake.answer(line, endpoint.secret());
+        } finally {
+            synchronized (unproven) {
+                unproven.remove(socket);
+            }
+        }
+    }
+
     private void admit(Socket socket) {
         try {
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(Endpoint.millis(HANDSHAKE_TIMEOUT));
-            var handler = handlers.getOrDefault(Handshake.answer(socket, endpoint.secret()), Socket::close);
+            var line = TlsSocket.over(socket, endpoint.secret(), false);
+            var handler = handlers.getOrDefault(prove(socket, line), Socket::close);
             socket.setSoTimeout(0);
-            handler.serve(socket);
+            handler.serve(line);
         } catch (IOException _) {
             Connection.closeQuietly(socket);
         }

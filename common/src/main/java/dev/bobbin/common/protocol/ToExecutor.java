@@ -29,6 +29,9 @@ public sealed interface ToExecutor {
 
     record CommitAnswer(long task, boolean granted) implements ToExecutor {}
 
+    /** Hadoop's tokens, before those that it has expire. */
+    record ReplaceTokens(byte[] tokens) implements ToExecutor {}
+
     record DropStage(int stage) implements ToExecutor {}
 
     /** The owner is a map stage, a cache or a broadcast. */

@@ -256,6 +256,12 @@ public final class Keys {
             "false",
             "Whether what tasks print is shown by the driver too, at a bounded rate. The shell turns it on.");
 
+    public static final Setting<Boolean> ENCRYPT = define(
+            "network.crypto.enabled",
+            FLAG,
+            "false",
+            "Whether Bobbin's connections use TLS even on a cluster without Kerberos.");
+
     private Keys() {}
 
     /** Reads the value of a flag that is no setting. */

@@ -1,12 +1,16 @@
 package dev.bobbin.common.settings;
 
 import dev.bobbin.BobbinException;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /** The settings that ask for security. None of them is ever ignored. */
 public final class Protections {
-    private static final Pattern ENCRYPTED_TRAFFIC = Pattern.compile(
-            "spark\\.(network\\.crypto\\.enabled|authenticate\\.enableSaslEncryption|network\\.sasl\\.serverAlwaysEncrypt|ssl\\.rpc\\.enabled)");
+    /** Spark's other ways to ask for it. */
+    private static final Set<String> ENCRYPTED_TRAFFIC = Set.of(
+            "spark.authenticate.enableSaslEncryption",
+            "spark.network.sasl.serverAlwaysEncrypt",
+            "spark.ssl.rpc.enabled");
+
     private static final String ENCRYPTED_DISKS = "spark.io.encryption.enabled";
 
     private Protections() {}
@@ -14,14 +18,22 @@ public final class Protections {
     /** Throws if a setting asks for something that Bobbin does not do. */
     public static void require(Settings settings) {
         settings.asMap().forEach((key, value) -> {
-            if (value.strip().equalsIgnoreCase("true")
-                    && (key.equals(ENCRYPTED_DISKS)
-                            || ENCRYPTED_TRAFFIC.matcher(key).matches())) {
+            if (value.strip().equalsIgnoreCase("true") && key.equals(ENCRYPTED_DISKS)) {
                 throw new BobbinException(
-                        "%s asks for encrypted %s, which Bobbin does not offer. To run without, set it to false."
-                                .formatted(key, key.equals(ENCRYPTED_DISKS) ? "scratch files" : "traffic"));
+                        key
+                                + " asks for encrypted scratch files, which Bobbin does not offer. To run without, set it to false.");
             }
         });
+    }
+
+    public static boolean asksForTls(Settings settings) {
+        return settings.get(Keys.ENCRYPT)
+                || ENCRYPTED_TRAFFIC.stream()
+                        .anyMatch(key -> settings.text(key).orElse("").strip().equalsIgnoreCase("true"));
+    }
+
+    public static boolean honours(String key) {
+        return ENCRYPTED_TRAFFIC.contains(key);
     }
 
     /** The value as it may be shown. */

@@ -12,6 +12,7 @@ import dev.bobbin.common.cluster.SupplyClient;
 import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.net.Listener;
 import dev.bobbin.common.net.Role;
+import dev.bobbin.common.net.Secret;
 import dev.bobbin.common.program.Item;
 import dev.bobbin.common.protocol.Throttle;
 import dev.bobbin.common.protocol.ToDriver;
@@ -20,6 +21,7 @@ import dev.bobbin.common.protocol.ToExecutor;
 import dev.bobbin.common.protocol.ToExecutor.Parcel;
 import dev.bobbin.common.protocol.ToExecutor.Welcome;
 import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.Protections;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.scheduler.Event.Fault;
 import java.io.IOException;
@@ -54,6 +56,7 @@ public final class CoarseGrainedBackend implements Backend {
     private final BitSet gone = new BitSet();
     private final FailedStarts failedStarts;
     private Demand demand = Demand.NONE;
+    private List<ToExecutor> latestTokens = List.of();
 
     private volatile @Nullable Listener listener;
     private volatile @Nullable ExecutorSupply supply;
@@ -153,6 +156,7 @@ public final class CoarseGrainedBackend implements Backend {
         registered.set(hello.executor());
         failedStarts.started(hello.host());
         connections.put(hello.executor(), connection);
+        connection.sendAll(latestTokens);
         events.received(hello.executor(), hello);
         return true;
     }
@@ -202,8 +206,17 @@ public final class CoarseGrainedBackend implements Backend {
         }
 
         @Override
-        public Listener listen(String host) throws IOException {
-            var opened = DriverPort.open(settings, host);
+        public void replaceTokens(byte[] tokens) {
+            synchronized (CoarseGrainedBackend.this) {
+                latestTokens = List.of(new ToExecutor.ReplaceTokens(tokens));
+                connections.values().forEach(connection -> connection.sendAll(latestTokens));
+            }
+        }
+
+        @Override
+        public Listener listen(String host, boolean clusterIsSecured) throws IOException {
+            var opened = DriverPort.open(
+                    settings, host, Secret.generate(clusterIsSecured || Protections.asksForTls(settings)));
             opened.handle(Role.EXECUTOR, socket -> serve(socket, events));
             listener = opened;
             return opened;

@@ -15,7 +15,7 @@ import java.net.UnknownHostException;
 final class DriverPort {
     private DriverPort() {}
 
-    static Listener open(Settings settings, String usualHost) throws IOException {
+    static Listener open(Settings settings, String usualHost, Secret secret) throws IOException {
         var host = settings.find(Keys.DRIVER_HOST).orElse(usualHost);
         var bound = settings.find(Keys.DRIVER_BIND_ADDRESS);
         int first = settings.get(Keys.DRIVER_PORT);
@@ -23,11 +23,8 @@ final class DriverPort {
         for (int port = first; ; port++) {
             try {
                 return bound.isPresent()
-                        ? Listener.open(
-                                host,
-                                new InetSocketAddress(InetAddress.getByName(bound.get()), port),
-                                Secret.generate())
-                        : Listener.open(host, port, Secret.generate());
+                        ? Listener.open(host, new InetSocketAddress(InetAddress.getByName(bound.get()), port), secret)
+                        : Listener.open(host, port, secret);
             } catch (BindException | UnknownHostException e) {
                 if (port == last) {
                     throw new BobbinException(

@@ -24,6 +24,7 @@ import dev.bobbin.common.protocol.ToExecutor.Welcome;
 import dev.bobbin.common.protocol.ToExecutor.WithdrawTask;
 import dev.bobbin.common.protocol.Whereabouts;
 import dev.bobbin.engine.block.FetchPlan;
+import dev.bobbin.engine.file.Tokens;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,6 +75,7 @@ public final class TaskRunner implements AutoCloseable {
                 workshop.environment().loader().define(name, bytes, false);
             case CommitAnswer(long task, boolean granted) ->
                 Optional.ofNullable(running.get(task)).ifPresent(asker -> asker.answerCommit(granted));
+            case ToExecutor.ReplaceTokens(byte[] tokens) -> Tokens.adopt(tokens);
             case DropStage(int stage) -> stages.remove(stage);
             case DropBlocks(int owner) -> workshop.drop(owner);
             case DoubtBlocks(int owner) -> workshop.locator().forget(owner);

@@ -32,7 +32,7 @@ class FetchTest {
     private static final int PARTITIONS = 3;
 
     private final Codecs codecs = new Codecs(getClass().getClassLoader());
-    private final Secret secret = Secret.generate();
+    private final Secret secret = Secret.generate(false);
     private final BlockStore local = new BlockStore(1 << 20);
     private final BlockStore remote = new BlockStore(1 << 20);
     private final BlockClient client = new BlockClient(secret, Duration.ofSeconds(30));

@@ -20,6 +20,7 @@ import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.executor.ExecutorLaunch;
 import dev.bobbin.yarn.master.ApplicationSpec;
 import dev.bobbin.yarn.master.RemoteSupply;
+import dev.bobbin.yarn.master.TokenRefresher;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -58,6 +59,7 @@ final class ClientModeApplication implements ExecutorSupply {
     private final Thread watcher =
             Thread.ofPlatform().name("bobbin-follower").daemon().unstarted(this::watch);
     private volatile @Nullable MasterHandle master;
+    private volatile @Nullable Thread refresher;
     private volatile boolean finishing;
     private volatile Outcome.@Nullable Kind recorded;
 
@@ -111,7 +113,7 @@ final class ClientModeApplication implements ExecutorSupply {
 
     private void submit(Settings settings) throws IOException, YarnException {
         var listening = Threads.fork(
-                "listen", () -> driver.listen(application.resourceManager().addressFacingCluster()));
+                "listen", () -> driver.listen(application.resourceManager().addressFacingCluster(), Login.isSecured()));
         var shipped = application.prepare();
         var image = shipped.image();
         driver.placed(shipped.placed());
@@ -134,6 +136,12 @@ final class ClientModeApplication implements ExecutorSupply {
             });
             application.submit(Optional.of(new ApplicationSpec.Serve(listener.endpoint())));
             master = new Managed(remote);
+            if (settings.isGiven(YarnKeys.KEYTAB)) {
+                refresher = TokenRefresher.start(UserGroupInformation::getLoginUser, settings, tokens -> {
+                    remote.replaceTokens(tokens);
+                    driver.replaceTokens(tokens);
+                });
+            }
         }
         watcher.start();
     }
@@ -147,6 +155,7 @@ final class ClientModeApplication implements ExecutorSupply {
         } catch (BobbinException e) {
             reason = String.valueOf(e.getMessage());
         }
+        Optional.ofNullable(refresher).ifPresent(Thread::interrupt);
         if (!finishing) {
             application.close();
             var message = reason;

@@ -8,8 +8,11 @@ import dev.bobbin.common.settings.Settings;
 import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.yarn.master.YarnSetup;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -45,6 +48,34 @@ public final class Login {
             throw new BobbinException(
                     "Cannot log in: " + YarnSetup.reasonOf(e) + ". Check the principal, the keytab and krb5.conf.", e);
         }
+    }
+
+    static boolean isSecured() {
+        return UserGroupInformation.isSecurityEnabled();
+    }
+
+    /** Empty if none was given. */
+    static byte[] keytab(Settings settings) {
+        try {
+            return settings.isGiven(YarnKeys.KEYTAB)
+                    ? Files.readAllBytes(LocalFiles.require(settings.get(YarnKeys.KEYTAB), "--keytab"))
+                    : new byte[0];
+        } catch (IOException e) {
+            throw new BobbinException("Cannot read --keytab: " + e, e);
+        }
+    }
+
+    /** When the first of the tokens can no longer be renewed. */
+    static Optional<Instant> endOf(Credentials tokens) throws IOException {
+        var ends = new TreeSet<Instant>();
+        for (var token : tokens.getAllTokens()) {
+            if (token.decodeIdentifier()
+                    instanceof
+                    org.apache.hadoop.security.token.delegation.AbstractDelegationTokenIdentifier identifier) {
+                ends.add(Instant.ofEpochSecond(identifier.getMaxDate() / 1000));
+            }
+        }
+        return ends.stream().findFirst();
     }
 
     /** Such as "alice, by a Kerberos ticket". */

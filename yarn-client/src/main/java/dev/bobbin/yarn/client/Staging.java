@@ -9,6 +9,7 @@ import dev.bobbin.common.net.Connection;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.engine.codec.Contents;
+import dev.bobbin.engine.file.HadoopSetup;
 import dev.bobbin.yarn.master.ContainerImage;
 import dev.bobbin.yarn.master.YarnSetup;
 import java.io.BufferedOutputStream;
@@ -67,6 +68,7 @@ public final class Staging {
         // Not the shared instance, which the program may close, and not closed by Hadoop while the JVM exits.
         var configuration = new Configuration(site);
         configuration.setBoolean("fs.automatic.close", false);
+        configuration.set(FsPermission.UMASK_LABEL, "022");
         system = FileSystem.newInstance(
                 given.map(Path::toUri).orElseGet(() -> FileSystem.getDefaultUri(configuration)), configuration);
         var root = new Path(system.makeQualified(given.orElseGet(system::getHomeDirectory)), ".bobbin");
@@ -161,6 +163,12 @@ public final class Staging {
         cachedNames.add(fileName);
         try {
             var found = system.getFileStatus(published);
+            if (othersCouldHaveWritten(found)) {
+                Console.say(
+                        published
+                                + " is not used, since another user could have written it. Delete it, to save an upload each time.");
+                return forThisApplication(link, fileName, content);
+            }
             markAsUsed(found);
             return resource(link, found, true, true);
         } catch (FileNotFoundException _) {
@@ -206,6 +214,21 @@ public final class Staging {
     static ContainerImage.Resource resource(String link, FileStatus file, boolean isArchive, boolean lasting) {
         return new ContainerImage.Resource(
                 link, file.getPath().toUri().toString(), file.getLen(), file.getModificationTime(), isArchive, lasting);
+    }
+
+    /** Object stores make up their owners and permissions. */
+    private boolean othersCouldHaveWritten(FileStatus file) throws IOException {
+        var permission = file.getPermission();
+        return system.hasPathCapability(file.getPath(), org.apache.hadoop.fs.CommonPathCapabilities.FS_PERMISSIONS)
+                && (!file.getOwner()
+                                .equals(
+                                        system.getScheme().equals("file")
+                                                ? System.getProperty("user.name")
+                                                : HadoopSetup.user())
+                        || permission
+                                .getGroupAction()
+                                .or(permission.getOtherAction())
+                                .implies(org.apache.hadoop.fs.permission.FsAction.WRITE));
     }
 
     private Path upload(String fileName, Content content) throws IOException {

@@ -14,11 +14,11 @@ import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.executor.JvmMemory;
 import dev.bobbin.yarn.master.ApplicationSpec;
 import dev.bobbin.yarn.master.ContainerSize;
+import dev.bobbin.yarn.master.TokenRefresher;
 import dev.bobbin.yarn.master.YarnSetup;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,13 +90,17 @@ final class YarnApplication implements AutoCloseable {
         name.complete(id().toString());
         try {
             var result = Threads.resultOf(shipped);
-            var fileSystems = new LinkedHashSet<>(settings.get(YarnKeys.OTHER_FILE_SYSTEMS));
-            fileSystems.add("/");
+            var fileSystems = TokenRefresher.fileSystems(settings);
             result.image()
                     .resources()
                     .forEach(resource -> fileSystems.add(
                             URI.create(resource.uri()).resolve("/").toString()));
             tokens = Login.tokensFor(fileSystems, configuration());
+            if (Login.isSecured() && !settings.isGiven(YarnKeys.KEYTAB)) {
+                Login.endOf(tokens)
+                        .ifPresent(end -> Console.say("The application's tokens last until " + end
+                                + ". To run longer, give --principal and --keytab."));
+            }
             return result;
         } catch (IOException e) {
             throw new BobbinException(Staging.explain(e), e);

@@ -12,6 +12,7 @@ import dev.bobbin.common.program.Program;
 import dev.bobbin.common.program.Submission;
 import dev.bobbin.common.settings.DeployMode;
 import dev.bobbin.common.settings.Keys;
+import dev.bobbin.common.settings.Protections;
 import dev.bobbin.common.settings.Settings;
 import dev.bobbin.common.settings.YarnKeys;
 import dev.bobbin.yarn.master.ApplicationSpec;
@@ -73,8 +74,8 @@ public final class YarnClusterApplication implements Application {
 
     private static void run(YarnApplication application, Settings settings) {
         var _ = application.prepare();
-        var secret = Secret.generate();
-        application.submit(Optional.of(new ApplicationSpec.Host(secret)));
+        var secret = Secret.generate(Login.isSecured() || Protections.asksForTls(settings));
+        application.submit(Optional.of(new ApplicationSpec.Host(secret, Login.keytab(settings))));
         if (!settings.get(YarnKeys.WAIT)) {
             application.detach();
             System.out.println(application.id());
