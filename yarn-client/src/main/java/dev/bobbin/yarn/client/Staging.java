@@ -15,6 +15,7 @@ import dev.bobbin.yarn.master.YarnSetup;
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Collections;
@@ -60,6 +61,7 @@ public final class Staging {
     private final List<String> cachedNames = new CopyOnWriteArrayList<>();
     private volatile boolean kept;
     private volatile boolean used;
+    private volatile boolean closed;
 
     /** The application's name is needed only once something has to be uploaded. */
     Staging(Configuration site, Settings settings, CompletableFuture<String> application) throws IOException {
@@ -202,7 +204,19 @@ public final class Staging {
         }
     }
 
+    /** Stops an upload first, or that could leave a file behind. */
     void close() {
+        closed = true;
+        cleanUp();
+    }
+
+    private void requireOpen() throws InterruptedIOException {
+        if (closed) {
+            throw new InterruptedIOException();
+        }
+    }
+
+    private synchronized void cleanUp() {
         if (system instanceof org.apache.hadoop.hdfs.DistributedFileSystem hdfs) {
             // An interrupted upload would otherwise be completed, with a complaint that its file is gone.
             hdfs.getClient().closeAllFilesBeingWritten(true);
@@ -231,14 +245,21 @@ public final class Staging {
                                 .implies(org.apache.hadoop.fs.permission.FsAction.WRITE));
     }
 
-    private Path upload(String fileName, Content content) throws IOException {
+    private synchronized Path upload(String fileName, Content content) throws IOException {
+        requireOpen();
         var directory = Threads.resultOf(own);
         used = true;
         system.mkdirs(directory, OWNER_ONLY);
         var file = new Path(directory, fileName);
         try (var out = system.create(file, false)) {
             // Each small write to HDFS is checksummed on its own.
-            var buffered = new BufferedOutputStream(out, 1 << 16);
+            var buffered = new BufferedOutputStream(out, 1 << 16) {
+                @Override
+                public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+                    requireOpen();
+                    super.write(bytes, offset, length);
+                }
+            };
             content.writeTo(buffered);
             buffered.flush();
         }
