@@ -68,7 +68,7 @@ class SettingsTest {
                                         setting.key(),
                                         Optional.ofNullable(setting.defaultText())
                                                 .filter(value -> !value.isEmpty())
-                                                .map("`%s`"::formatted)
+                                                .map(value -> "`" + value.replace("|", "\\|") + "`")
                                                 .orElse(""),
                                         setting.help()))
                         .collect(joining());
